@@ -1,0 +1,137 @@
+/** `undefined` is the keyless instance. `[1]` and `["1"]` are different keys. */
+export type InstanceKey = number | string | undefined;
+
+export type ResourceMode = "managed" | "data" | "ephemeral";
+
+export interface ModuleStep {
+  readonly name: string;
+  readonly key: InstanceKey;
+}
+
+/** The calls that lead from the root to one instance of a module. The root is `[]`. */
+export type ModuleInstance = readonly ModuleStep[];
+
+export interface ResourceStep {
+  readonly mode: ResourceMode;
+  readonly type: string;
+  readonly name: string;
+  readonly key: InstanceKey;
+}
+
+/** A module or a resource, or one instance of either: what `from` and `to` can name. */
+export interface Address {
+  readonly module: ModuleInstance;
+  readonly resource?: ResourceStep;
+}
+
+export interface ResourceAddress extends Address {
+  readonly resource: ResourceStep;
+}
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  '"': '\\"',
+  "\\": "\\\\",
+  "\n": "\\n",
+  "\r": "\\r",
+  "\t": "\\t",
+  "${": "$${",
+  "%{": "%%{",
+};
+
+/** Quotes text as Terraform spells a key, which is also a safe HCL literal. This is not JSON quoting. */
+export function quote(text: string): string {
+  const escaped = text.replace(/["\\]|[$%]\{|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (found) => {
+    const hex = (found.codePointAt(0) ?? 0).toString(16);
+    return ESCAPES[found] ?? (hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`);
+  });
+  return `"${escaped}"`;
+}
+
+const UNESCAPES = new Map(Object.entries(ESCAPES).map(([text, escaped]) => [escaped, text]));
+
+/** The text that the inside of a quoted HCL literal stands for. */
+export function unquote(literal: string): string {
+  return literal.replace(
+    /\\["\\nrt]|\$\$\{|%%\{|\\u[\da-fA-F]{4}|\\U[\da-fA-F]{8}/g,
+    (found) => UNESCAPES.get(found) ?? String.fromCodePoint(Number.parseInt(found.slice(2), 16)),
+  );
+}
+
+export function formatKey(key: InstanceKey): string {
+  if (key === undefined) return "";
+  return `[${typeof key === "string" ? quote(key) : key}]`;
+}
+
+export function formatModule(module: ModuleInstance): string {
+  return module.map((step) => `module.${step.name}${formatKey(step.key)}`).join(".");
+}
+
+export function formatAddress({ module, resource }: Address): string {
+  if (!resource) return formatModule(module);
+  const mode = resource.mode === "managed" ? "" : `${resource.mode}.`;
+  const local = `${mode}${resource.type}.${resource.name}${formatKey(resource.key)}`;
+  return module.length === 0 ? local : `${formatModule(module)}.${local}`;
+}
+
+/** The resource that an instance belongs to, within the same module instance. */
+export function containingResource({ module, resource }: ResourceAddress): ResourceAddress {
+  return { module, resource: { ...resource, key: undefined } };
+}
+
+/** The address with no keys at all, as a state's `dependencies` and a `removed` block spell it. */
+export function configAddress({ module, resource }: Address): string {
+  return formatAddress({
+    module: module.map(({ name }) => ({ name, key: undefined })),
+    resource: resource && { ...resource, key: undefined },
+  });
+}
+
+/** A step of a traversal: `.name`, or a literal `[key]`. */
+export type TraversalStep = { readonly name: string } | { readonly key: string | number };
+
+/** Reads an address from the steps that spell it, or gives `undefined` when they spell none. */
+export function addressFromSteps(steps: readonly TraversalStep[]): Address | undefined {
+  let position = 0;
+  const name = (): string | undefined => {
+    const step = steps[position];
+    if (!step || !("name" in step)) return undefined;
+    position++;
+    return step.name;
+  };
+  const key = (): InstanceKey => {
+    const step = steps[position];
+    if (!step || !("key" in step)) return undefined;
+    position++;
+    return step.key;
+  };
+
+  const module: ModuleStep[] = [];
+  let word = name();
+  for (; word === "module"; word = name()) {
+    const call = name();
+    if (call === undefined) return undefined;
+    module.push({ name: call, key: key() });
+  }
+  if (word === undefined) return module.length > 0 && position === steps.length ? { module } : undefined;
+
+  const mode = word === "data" ? "data" : "managed";
+  const type = word === "data" || word === "resource" ? name() : word;
+  const label = name();
+  if (type === undefined || label === undefined) return undefined;
+  const resource = { mode, type, name: label, key: key() } as const;
+  return position === steps.length ? { module, resource } : undefined;
+}
+
+const STEP = /(?:^|\.)([\p{ID_Start}_][\p{ID_Continue}-]*)|\[(\d+)\]|\["((?:[^"\\]|\\.)*)"\]/guy;
+
+/** Parses an address as a state or a plan prints it. */
+export function parseAddress(text: string): Address | undefined {
+  const steps: TraversalStep[] = [];
+  let length = 0;
+  for (const [whole, name, index, key] of text.matchAll(STEP)) {
+    length += whole.length;
+    if (name !== undefined) steps.push({ name });
+    else steps.push({ key: key === undefined ? Number(index) : unquote(key) });
+  }
+  return length === text.length ? addressFromSteps(steps) : undefined;
+}

@@ -1,0 +1,22 @@
+export interface Place {
+  readonly file: string;
+  readonly line?: number;
+}
+
+/** Something to tell the user. It never quotes a value from a state or a variable, which may be secret. */
+export interface Diagnostic {
+  readonly summary: string;
+  readonly remedy: string;
+  readonly place?: Place;
+}
+
+/** Bad usage or input, as opposed to a bug. */
+export class InputError extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(diagnostic: Diagnostic) {
+    super(diagnostic.summary);
+    this.name = "InputError";
+    this.diagnostic = diagnostic;
+  }
+}

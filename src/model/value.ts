@@ -1,0 +1,120 @@
+import type { Unknown } from "./unknown.ts";
+
+/** A `bigint` is only ever an integer that a `number` cannot hold, so each number has one spelling. */
+export type Primitive = boolean | number | bigint | string;
+
+/** A set's items are distinct and in Terraform's order, unless some are unknown. */
+export interface Sequence {
+  readonly kind: "tuple" | "list" | "set";
+  readonly items: readonly Value[];
+}
+
+/** Entries are in no particular order: iterate with `sortedEntries` where order shows. */
+export interface Mapping {
+  readonly kind: "object" | "map";
+  readonly entries: ReadonlyMap<string, Value>;
+}
+
+export type Value = null | Primitive | Sequence | Mapping | Unknown;
+
+export type PathStep = string | number;
+export type Path = readonly PathStep[];
+
+export function isPrimitive(value: Value): value is Primitive {
+  return typeof value !== "object";
+}
+
+export function isSequence(value: Value): value is Sequence {
+  return typeof value === "object" && value !== null && "items" in value;
+}
+
+export function isMapping(value: Value): value is Mapping {
+  return typeof value === "object" && value !== null && "entries" in value;
+}
+
+export function isUnknown(value: Value): value is Unknown {
+  return typeof value === "object" && value !== null && value.kind === "unknown";
+}
+
+export function tuple(items: readonly Value[]): Sequence {
+  return { kind: "tuple", items };
+}
+
+export function list(items: readonly Value[]): Sequence {
+  return { kind: "list", items };
+}
+
+export function object(entries: Iterable<readonly [string, Value]> = []): Mapping {
+  return { kind: "object", entries: new Map(entries) };
+}
+
+export function map(entries: Iterable<readonly [string, Value]>): Mapping {
+  return { kind: "map", entries: new Map(entries) };
+}
+
+export function set(items: readonly Value[]): Sequence {
+  if (!items.every(isKnown)) return { kind: "set", items };
+  const distinct = new Map(items.map((item) => [fingerprint(item), item]));
+  const sorted = [...distinct].sort(([leftText, left], [rightText, right]) => {
+    if (left === null || right === null) return left === null ? 1 : -1;
+    if (typeof left === "string" && typeof right === "string") return compareText(left, right);
+    if (isPrimitive(left) && isPrimitive(right)) return left < right ? -1 : 1;
+    return compareText(leftText, rightText);
+  });
+  return { kind: "set", items: sorted.map(([, item]) => item) };
+}
+
+/** Gives an integer its one spelling. */
+export function integer(value: bigint): number | bigint {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+}
+
+const knownCollections = new WeakMap<Sequence | Mapping, boolean>();
+
+/** Whether nothing in the value is unknown. Remembered, as one large collection is often asked about many times. */
+export function isKnown(value: Value): boolean {
+  if (value === null || isPrimitive(value)) return true;
+  if (isUnknown(value)) return false;
+  let known = knownCollections.get(value);
+  if (known === undefined) {
+    const items = members(value);
+    known = items.every(isKnown);
+    if (items.length > 16) knownCollections.set(value, known);
+  }
+  return known;
+}
+
+export function members(value: Sequence | Mapping): readonly Value[] {
+  return isSequence(value) ? value.items : [...value.entries.values()];
+}
+
+/** Byte order of UTF-8, in which Terraform sorts keys and sets. It differs from `<` only past U+D7FF. */
+export function compareText(left: string, right: string): number {
+  if (left === right) return 0;
+  if (/[\ud800-\udfff]/.test(left + right)) return Buffer.compare(Buffer.from(left), Buffer.from(right));
+  return left < right ? -1 : 1;
+}
+
+export function sortedEntries(value: Mapping): [string, Value][] {
+  return [...value.entries].sort(([left], [right]) => compareText(left, right));
+}
+
+/** A text that is equal for equal contents, whatever the kind of collection. */
+export function fingerprint(value: Value, ofUnknown: (unknown: Unknown) => string = () => "?"): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (value === null || isPrimitive(value)) return String(value);
+  if (isUnknown(value)) return ofUnknown(value);
+  if (isSequence(value)) return `[${value.items.map((item) => fingerprint(item, ofUnknown))}]`;
+  return `{${sortedEntries(value).map(([key, item]) => `${JSON.stringify(key)}:${fingerprint(item, ofUnknown)}`)}}`;
+}
+
+/** What lies at a path, or `undefined` where it leads nowhere. */
+export function valueAt(value: Value, path: Path): Value | undefined {
+  let found: Value | undefined = value;
+  for (const step of path) {
+    if (found === undefined) break;
+    if (isSequence(found)) found = found.items[Number(step)];
+    else found = isMapping(found) ? found.entries.get(String(step)) : undefined;
+  }
+  return found;
+}
