@@ -1,0 +1,107 @@
+import type { Address } from "../model/address.ts";
+import type { Expansion, Layout, ModuleLayout } from "../model/layout.ts";
+import { ANY_KEY, callName, instancePath, isDataName, lastName, namesOf, type Path, type Segment } from "./path.ts";
+import { PathTree } from "./path-tree.ts";
+
+type Repetition = Expansion["repetition"];
+
+/**
+ * Whether the configuration declares this instance (a last step without a key is the keyless one). `undefined` when an
+ * unknown expansion or an uninstalled module hides the answer, and for a data source, which a layout does not list.
+ */
+export function isDeclared(address: Address, layout: Layout): boolean | undefined {
+  return declarationsOf(layout).has(instancePath(address));
+}
+
+const indexed = new WeakMap<Layout, Declarations>();
+
+export function declarationsOf(layout: Layout): Declarations {
+  const declarations = indexed.get(layout) ?? new Declarations(layout);
+  indexed.set(layout, declarations);
+  return declarations;
+}
+
+/** A layout, indexed by path. */
+export class Declarations {
+  readonly #modules = new PathTree<ModuleLayout>();
+  readonly #expansions = new PathTree<Expansion>();
+  /** What any one instance of a module shows of its folder holds for all the others, even unknown ones. */
+  readonly #folders = new Map<string, Map<Segment, Repetition>>();
+
+  constructor(layout: Layout) {
+    for (const module of layout.modules) this.#modules.add(module.path.map(callName), module);
+    for (const expansion of layout.expansions.values()) {
+      const path = instancePath(expansion.address).slice(0, -1);
+      this.#expansions.add(path, expansion);
+      const dir = this.moduleAt(path.slice(0, -1))?.dir;
+      if (dir === undefined) continue;
+      const folder = this.#folders.get(dir) ?? new Map<Segment, Repetition>();
+      this.#folders.set(dir, folder.set(lastName(path), expansion.repetition));
+    }
+  }
+
+  moduleAt(instance: Path): ModuleLayout | undefined {
+    return this.#modules.find(namesOf(instance))?.values[0];
+  }
+
+  expansionAt(whole: Path): Expansion | undefined {
+    return this.#expansions.find(whole)?.values[0];
+  }
+
+  /** How a call or resource repeats, whether or not the module instance around it is still declared. */
+  repetitionAt(whole: Path): Repetition | undefined {
+    return this.#folderAt(whole.slice(0, -1))?.get(lastName(whole));
+  }
+
+  /** The instances that a module surely has. */
+  instancesOf(module: Path): readonly Path[] {
+    return namesOf(module).reduce<readonly Path[]>(
+      (parents, name) =>
+        parents.flatMap((parent) =>
+          [...(this.expansionAt([...parent, name])?.keys ?? [])].map((key) => [...parent, name, key]),
+        ),
+      [[]],
+    );
+  }
+
+  /** Whether anything that the path may name is declared. */
+  has(path: Path): boolean | undefined {
+    return this.#has(path, 0, this.#expansions);
+  }
+
+  #has(path: Path, depth: number, instance: PathTree<Expansion> | undefined): boolean | undefined {
+    if (depth >= path.length) return true;
+    const node = instance?.children.get(path[depth]);
+    const expansion = node?.values[0];
+    if (!expansion) return isDataName(path[depth]) || !this.moduleAt(path.slice(0, depth)) ? undefined : false;
+    if (depth + 1 === path.length) return true;
+    if (!expansion.keys) return this.#mayHave(path, depth) ? undefined : false;
+
+    const key = path[depth + 1];
+    if (key !== ANY_KEY) return expansion.keys.has(key) && this.#has(path, depth + 2, node.children.get(key));
+    const answers = [...expansion.keys].map((each) => this.#has(path, depth + 2, node.children.get(each)));
+    return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
+  }
+
+  /** Without the keys, a name that its folder lacks or a key of the wrong kind still rules a path out. */
+  #mayHave(path: Path, start: number): boolean {
+    for (let depth = start; depth < path.length; depth += 2) {
+      const folder = this.#folderAt(path.slice(0, depth));
+      if (!folder || isDataName(path[depth])) return true;
+      const repetition = folder.get(path[depth]);
+      if (!repetition || (depth + 1 < path.length && !takesKey(repetition, path[depth + 1]))) return false;
+    }
+    return true;
+  }
+
+  #folderAt(instance: Path): ReadonlyMap<Segment, Repetition> | undefined {
+    const module = this.moduleAt(instance);
+    return module && this.#folders.get(module.dir);
+  }
+}
+
+const KEY_TYPES = { single: "undefined", enabled: "undefined", count: "number", for_each: "string" } as const;
+
+function takesKey(repetition: Repetition, key: Segment): boolean {
+  return key === ANY_KEY || typeof key === KEY_TYPES[repetition];
+}

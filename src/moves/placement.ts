@@ -1,0 +1,61 @@
+import type { Layout } from "../model/layout.ts";
+import { type Declarations, declarationsOf } from "./declared.ts";
+import type { History } from "./history.ts";
+import { asEnds, type Path, pathId, samePath } from "./path.ts";
+
+/** A new block. Its ends are relative to the module in `dir`, and blocks that read the same have one `id`. */
+export interface Candidate {
+  readonly id: string;
+  readonly dir: string;
+  readonly from: Path;
+  readonly to: Path;
+}
+
+/** Spells a move as a block, and chooses the module to hold it. */
+export class Placement {
+  /** The ids of the blocks that were tried and did harm. */
+  readonly rejected = new Set<string>();
+  readonly #declarations: Declarations;
+  readonly #history: History;
+  readonly #rootOnly: boolean;
+
+  constructor(layout: Layout, history: History, rootOnly: boolean) {
+    this.#declarations = declarationsOf(layout);
+    this.#history = history;
+    this.#rootOnly = rootOnly;
+  }
+
+  /** The block in the deepest module that may hold it, if there is one. */
+  place(source: Path, target: Path): Candidate | undefined {
+    const [from, entry] = asEnds(source, this.#history.start(target));
+    const to = entry.length % 2 === target.length % 2 ? entry : this.#history.start(entry);
+    if (samePath(from, to) || this.#declarations.has(from) !== false) return undefined;
+
+    for (let scope = this.#rootOnly ? 0 : commonScope(from, to); scope >= 0; scope -= 2) {
+      const module = this.#declarations.moduleAt(from.slice(0, scope));
+      if (!module || (scope > 0 && (!module.own || this.#dependsOnInputs(from, to, scope)))) continue;
+      const ends = { from: from.slice(scope), to: to.slice(scope) };
+      const id = pathId([module.dir, ends.from.length, ...ends.from, ...ends.to]);
+      if (!this.rejected.has(id)) return { id, dir: module.dir, ...ends };
+    }
+    return undefined;
+  }
+
+  /** Other roots may call the module with other inputs, for which these keys would be wrong. */
+  #dependsOnInputs(from: Path, to: Path, scope: number): boolean {
+    const keyPositions = (path: Path): number[] =>
+      [...path.keys()].filter((position) => position > scope && position % 2 === 1 && path[position] !== undefined);
+    const byInputs = (path: Path): boolean =>
+      keyPositions(path).some((position) => this.#declarations.expansionAt(path.slice(0, position))?.keyedByInputs);
+    // Whatever the inputs, a lone object that gains a `count` is the first.
+    const gainsCount = keyPositions(from).length === 0 && keyPositions(to).every((position) => to[position] === 0);
+    return !gainsCount && (byInputs(from) || byInputs(to));
+  }
+}
+
+/** The length of the path of the deepest module instance that holds both. */
+function commonScope(a: Path, b: Path): number {
+  let scope = 0;
+  while (scope + 2 < Math.min(a.length, b.length) && a[scope] === b[scope] && a[scope + 1] === b[scope + 1]) scope += 2;
+  return scope;
+}

@@ -1,0 +1,96 @@
+import type { ResourceAddress } from "../model/address.ts";
+import type { Layout, Move } from "../model/layout.ts";
+import { declarationsOf } from "./declared.ts";
+import type { Goal } from "./draft.ts";
+import { execute } from "./execute.ts";
+import { orderStatements } from "./order.ts";
+import { instancePath, isDataName, lastName, type Path, pathId, samePath } from "./path.ts";
+import { applyMoves } from "./simulate.ts";
+import type { Statement } from "./statement.ts";
+
+/**
+ * Why no block can say a move. `source-unknown`: its source may still be declared. `conflict`: each block that would
+ * say it is refused beside the other blocks, or would do harm to another object.
+ */
+export type ScriptReason = "source-declared" | "source-unknown" | "destination-occupied" | "conflict";
+
+/** An object of the state, while its blocks are being worked out. */
+export interface Subject extends Goal {
+  /** Where the state has it. */
+  readonly origin: Path;
+  /** Where it would end without new blocks; and the same without the implied moves, which a new block may suppress. */
+  readonly baseline: Path;
+  readonly explicitBaseline: Path;
+  readonly pair: Move | undefined;
+  readonly pinned: boolean;
+  scripted?: ScriptReason;
+}
+
+export interface Subjects {
+  readonly objects: readonly ResourceAddress[];
+  /** Every object that has a decided address, also those that stay or that are moved already. */
+  readonly pairs: readonly Move[];
+  /** Unpaired objects that must end exactly where they would without the new blocks. */
+  readonly pinned?: readonly ResourceAddress[];
+  readonly layout: Layout;
+}
+
+export function subjectsOf(
+  { objects, pairs, pinned = [], layout }: Subjects,
+  existing: readonly Statement[],
+): Subject[] {
+  const declarations = declarationsOf(layout);
+  const idOf = (address: ResourceAddress): string => pathId(instancePath(address));
+  const pairsByFrom = new Map(pairs.map((pair) => [idOf(pair.from), pair]));
+  const claimed = new Set(pairs.map(({ to }) => idOf(to)));
+  const pinnedIds = new Set(pinned.map(idOf));
+  const origins = objects.map(instancePath);
+  const { journeys } = applyMoves(origins, existing, layout);
+  const hasImplied = journeys.some(({ movedBy }) => movedBy.some(({ source }) => !source));
+  const explicitJourneys = hasImplied ? execute(origins, orderStatements(existing).sequence) : journeys;
+  const occupied = new Set(explicitJourneys.map(({ path }) => pathId(path)));
+
+  const obstacle = (source: Path, target: Path): ScriptReason | undefined => {
+    const declared = declarations.has(source);
+    if (declared !== false) return declared ? "source-declared" : "source-unknown";
+    // No block can take an occupant away from a declared address.
+    return occupied.has(pathId(target)) ? "destination-occupied" : undefined;
+  };
+
+  return origins.map((origin, index) => {
+    const baseline = journeys[index]?.path ?? origin;
+    const explicitBaseline = explicitJourneys[index]?.path ?? origin;
+    const id = pathId(origin);
+    const pair = pairsByFrom.get(id);
+    const known = { origin, baseline, explicitBaseline, pair, pinned: pinnedIds.has(id) };
+    if (pair) {
+      const target = instancePath(pair.to);
+      const scripted = samePath(baseline, target) ? undefined : obstacle(explicitBaseline, target);
+      if (!scripted) return { ...known, start: baseline, target };
+      return { ...known, start: explicitBaseline, target: undefined, scripted };
+    }
+    const survives = !isData(known) && declarations.has(baseline) !== false && !claimed.has(pathId(baseline));
+    if (known.pinned || survives) return { ...known, start: baseline, target: baseline };
+    return { ...known, start: explicitBaseline, target: undefined };
+  });
+}
+
+/** A data source can stand in the way of a move, but is read again wherever it ends. */
+export function isData({ origin }: Pick<Subject, "origin">): boolean {
+  return isDataName(lastName(origin));
+}
+
+/** Stops counting on an implied move, so that it is written out. Says whether there was one. */
+export function forgoImplied(subject: Subject): boolean {
+  if (samePath(subject.start, subject.explicitBaseline)) return false;
+  subject.start = subject.explicitBaseline;
+  return true;
+}
+
+/** Leaves a pair to the script. Says whether that is news. */
+export function leaveToScript(subject: Subject): boolean {
+  if (!subject.pair || subject.scripted) return false;
+  subject.scripted = "conflict";
+  subject.target = undefined;
+  return true;
+}
