@@ -1,4 +1,5 @@
 import type { Declarations } from "./declared.ts";
+import { isOccupied, unitOf } from "./execute.ts";
 import type { History } from "./history.ts";
 import { isWhole, type Path, pathId, samePath } from "./path.ts";
 import { PathTree } from "./path-tree.ts";
@@ -23,6 +24,11 @@ export interface Draft<G> {
   readonly stranded: number;
 }
 
+interface Following<G> {
+  readonly target: Path;
+  readonly inside: Draft<G>;
+}
+
 export interface Drafting {
   readonly declarations: Declarations;
   readonly history: History;
@@ -40,7 +46,7 @@ export function draftBlocks<G extends Goal>(
 ): Draft<G> {
   const root = new PathTree<G>();
   for (const goal of goals) root.add(goal.start, goal);
-  const followed = new Map<PathTree<G>, { readonly target: Path; readonly inside: Draft<G> } | undefined>();
+  const followed = new Map<PathTree<G>, Following<G> | undefined>();
 
   function draft(node: PathTree<G>, depth: number, position: Path, carried: boolean): Draft<G> {
     const [goal] = node.values;
@@ -48,10 +54,7 @@ export function draftBlocks<G extends Goal>(
     const staying = draftInside(node, depth, position, carried);
     if (declarations.has(position) !== false) return staying;
 
-    if (!followed.has(node)) {
-      const target = commonTarget(node.all(), depth);
-      followed.set(node, target && { target, inside: draftInside(node, depth, target, true) });
-    }
+    if (!followed.has(node)) followed.set(node, follow(node, depth));
     const option = followed.get(node);
     const block = option && !samePath(option.target, position) && placement.place(position, option.target);
     if (!block) return staying;
@@ -60,6 +63,14 @@ export function draftBlocks<G extends Goal>(
     const isDetour = isWhole(position) && moving.parts.some((part) => part.block);
     const difference = compare(moving, staying);
     return difference < 0 || (difference === 0 && !isDetour) ? moving : staying;
+  }
+
+  function follow(node: PathTree<G>, depth: number): Following<G> | undefined {
+    const members = node.all();
+    const target = commonTarget(members, depth);
+    if (!target) return undefined;
+    const isBlocked = ({ start }: G): boolean => isOccupied(unitOf(target.concat(start.slice(depth)), target), root);
+    return members.some(isBlocked) ? undefined : { target, inside: draftInside(node, depth, target, true) };
   }
 
   function draftInside(node: PathTree<G>, depth: number, position: Path, carried: boolean): Draft<G> {
@@ -77,7 +88,18 @@ export function draftBlocks<G extends Goal>(
     if (samePath(position, goal.target)) return met;
     if (samePath(goal.start, goal.target)) return { ...met, harmed: 1 };
     const block = placement.place(position, goal.target);
-    return { ...met, block, stranded: block ? 0 : 1 };
+    if (block) return { ...met, block };
+    const [first, second] = detour(position, goal.target);
+    if (!first || !second) return { ...met, stranded: 1 };
+    return { block: first, parts: [{ ...met, block: second }], harmed: 0, stranded: 0 };
+  }
+
+  /** A block between two keyless instances would mean the whole resources, so go by way of a vacant index. */
+  function detour(from: Path, to: Path): readonly (Candidate | undefined)[] {
+    if (from.at(-1) !== undefined || to.at(-1) !== undefined) return [];
+    let via = to.with(-1, 0);
+    for (let index = 1; root.find(via); index++) via = to.with(-1, index);
+    return [placement.place(from, via), placement.place(via, to)];
   }
 
   return draftInside(root, 0, [], false);

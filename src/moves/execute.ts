@@ -1,3 +1,4 @@
+import { append } from "./append.ts";
 import { isCallName, isModule, type Path, pathId } from "./path.ts";
 import { PathTree } from "./path-tree.ts";
 import { destination, type Statement } from "./statement.ts";
@@ -41,21 +42,26 @@ interface Unit {
 }
 
 function unitsOf({ from }: Statement, state: PathTree<Journey>): readonly Unit[] {
-  const ofModules = isModule(from);
-  const units = new Map<string, Unit>();
-  for (const node of state.matching(from)) {
-    for (const member of node.all()) {
-      const path = member.path.slice(0, ofModules ? -2 : from.length);
-      const id = pathId(path);
-      const unit = units.get(id) ?? { path, members: [] };
-      units.set(id, unit);
-      unit.members.push(member);
-    }
-  }
-  return [...units.values()].sort((a, b) => a.path.length - b.path.length);
+  const matches = state.matching(from).map((node) => node.all());
+  const groups = isModule(from) ? byModule(matches.flat()) : matches;
+  const units: Unit[] = [];
+  for (const members of groups) if (members[0]) units.push({ path: unitOf(members[0].path, from), members });
+  // When a module is unwrapped, its descendants take the places of those above them.
+  return units.sort((a, b) => a.path.length - b.path.length);
 }
 
-function isOccupied(path: Path, state: PathTree<Journey>): boolean {
-  const node = state.find(path);
-  return node !== undefined && (!isModule(path) || [...node.children.keys()].some((name) => !isCallName(name)));
+function byModule(journeys: readonly Journey[]): Iterable<Journey[]> {
+  const groups = new Map<string, Journey[]>();
+  for (const journey of journeys) append(groups, pathId(journey.path.slice(0, -2)), journey);
+  return groups.values();
+}
+
+/** The path of the unit that an object belongs to, for a statement with this end. */
+export function unitOf(object: Path, end: Path): Path {
+  return object.slice(0, isModule(end) ? -2 : end.length);
+}
+
+export function isOccupied<T>(unit: Path, state: PathTree<T>): boolean {
+  const node = state.find(unit);
+  return node !== undefined && (!isModule(unit) || [...node.children.keys()].some((name) => !isCallName(name)));
 }

@@ -1,20 +1,11 @@
-import type { Move } from "../model/layout.ts";
-import { declarationsOf } from "./declared.ts";
-import { draftBlocks, type Route, routesOf } from "./draft.ts";
-import { History } from "./history.ts";
+import type { Layout, Move } from "../model/layout.ts";
+import { append } from "./append.ts";
 import { comparePaths, instancePath, samePath } from "./path.ts";
-import { type Candidate, Placement } from "./placement.ts";
+import { type Candidate, rootFirst } from "./placement.ts";
+import { solve } from "./solve.ts";
 import { type PlacedBlock, statementsOf } from "./statement.ts";
-import {
-  forgoImplied,
-  isData,
-  leaveToScript,
-  type ScriptReason,
-  type Subject,
-  type Subjects,
-  subjectsOf,
-} from "./subject.ts";
-import { type Misplaced, placedBlockOf, tryBlocks } from "./trial.ts";
+import { type ScriptReason, type Subject, type Subjects, subjectsOf } from "./subject.ts";
+import { placedBlockOf } from "./trial.ts";
 
 export type { ScriptReason };
 
@@ -34,70 +25,40 @@ export interface Expressed {
 
 /** The fewest new blocks that take each pair to its address and harm nothing else, as the simulator confirms. */
 export function express(request: ExpressRequest): Expressed {
-  const { layout, rootOnly = false } = request;
-  const existing = statementsOf(layout);
-  const subjects = subjectsOf(request, existing);
-  const goals = subjects.filter((subject) => !isData(subject));
-  const history = new History(existing);
-  const placement = new Placement(layout, history, rootOnly);
-  const drafting = { declarations: declarationsOf(layout), history, placement };
-
-  // Each round gives up something for good, for all objects at once: an implied move, a block, or a pair. So few are needed.
-  for (;;) {
-    const routes = routesOf(draftBlocks(goals, drafting));
-    const stranded = goals.filter((goal) => routes.get(goal)?.stranded);
-    if (applyToAll(stranded, forgoImplied) || applyToAll(stranded, leaveToScript)) continue;
-
-    const candidates = byPrecedence(routes.values());
-    const { refused, misplaced } = tryBlocks(candidates, subjects, existing, layout);
-    if (refused.length === 0 && misplaced.length === 0) return resultOf(candidates, subjects);
-
-    const lost = misplaced.map(({ subject }) => subject);
-    if (applyToAll(lost, forgoImplied)) continue;
-    const culprits = [...refused, ...misplaced.flatMap((each) => culpritsOf(each, routes.get(each.subject)))];
-    if (culprits.length === 0 && applyToAll(lost, leaveToScript)) continue;
-    for (const { id } of culprits.length > 0 ? culprits : candidates) placement.rejected.add(id);
+  const first = pass(request);
+  let { candidates, subjects } = first;
+  // A pair in conflict may yet chain onto the new blocks. Finding that now leaves nothing for a second run.
+  for (let found = candidates; found.length > 0 && subjects.some(({ scripted }) => scripted === "conflict"); ) {
+    ({ candidates: found, subjects } = pass({ ...request, layout: withBlocks(request.layout, candidates) }));
+    candidates = candidates.concat(found);
   }
-}
 
-/** Says whether the change took effect on any. */
-function applyToAll(subjects: readonly Subject[], change: (subject: Subject) => boolean): boolean {
-  return subjects.filter(change).length > 0;
-}
-
-/** Of two rivals the first is kept: the root's, which has no other module to go to, then the one that moves more. */
-function byPrecedence(routes: Iterable<Route>): readonly Candidate[] {
-  const loads = new Map<string, { readonly block: Candidate; objects: number }>();
-  for (const { blocks } of routes) {
-    for (const block of blocks) {
-      const load = loads.get(block.id) ?? { block, objects: 0 };
-      loads.set(block.id, load);
-      load.objects++;
-    }
-  }
-  return [...loads.values()]
-    .sort((a, b) => rootFirst(a.block, b.block) || b.objects - a.objects)
-    .map(({ block }) => block);
-}
-
-function rootFirst(a: Candidate, b: Candidate): number {
-  return Number(a.dir !== ".") - Number(b.dir !== ".");
-}
-
-/** The block to blame: one meant for other objects, else one that was blocked, else the last that was meant for it. */
-function culpritsOf({ movedBy, blockedIn }: Misplaced, route: Route | undefined): readonly Candidate[] {
-  const meant = route?.blocks ?? [];
-  const strays = movedBy.filter(({ id }) => !meant.some((block) => block.id === id));
-  return [...strays, ...blockedIn, ...meant.slice(-1)].slice(0, 1);
-}
-
-function resultOf(candidates: readonly Candidate[], subjects: readonly Subject[]): Expressed {
-  const byFolder = (a: Candidate, b: Candidate): number => rootFirst(a, b) || comparePaths([a.dir], [b.dir]);
   return {
-    blocks: candidates.toSorted((a, b) => byFolder(a, b) || comparePaths(a.from, b.from)).map(placedBlockOf),
-    moves: subjects.flatMap(({ pair, scripted, baseline }) =>
-      pair && !scripted && !samePath(baseline, instancePath(pair.to)) ? pair : [],
+    blocks: candidates.toSorted(inReadingOrder).map(placedBlockOf),
+    moves: first.subjects.flatMap(({ pair, baseline }, index) =>
+      pair && !subjects[index]?.scripted && !samePath(baseline, instancePath(pair.to)) ? pair : [],
     ),
     scripted: subjects.flatMap(({ pair, scripted }) => (pair && scripted ? { move: pair, reason: scripted } : [])),
   };
+}
+
+function pass(request: ExpressRequest): { candidates: readonly Candidate[]; subjects: readonly Subject[] } {
+  const existing = statementsOf(request.layout);
+  const subjects = subjectsOf(request, existing);
+  const settled = subjects.every(({ scripted, start, target }) => !scripted && samePath(start, target ?? start));
+  return { subjects, candidates: settled ? [] : solve(subjects, existing, request.layout, request.rootOnly ?? false) };
+}
+
+function withBlocks(layout: Layout, candidates: readonly Candidate[]): Layout {
+  const added = new Map<string, PlacedBlock["block"][]>();
+  for (const { dir, block } of candidates.map(placedBlockOf)) append(added, dir, block);
+  const modules = layout.modules.map((module) => ({
+    ...module,
+    moved: module.moved.concat(added.get(module.dir) ?? []),
+  }));
+  return { ...layout, modules };
+}
+
+function inReadingOrder(a: Candidate, b: Candidate): number {
+  return rootFirst(a, b) || comparePaths([a.dir], [b.dir]) || comparePaths(a.from, b.from);
 }

@@ -26,14 +26,14 @@ export function impliedStatements(
   }
   if (candidates.size === 0) return [];
 
-  const suppressors = indexSuppressors(explicit);
+  const mentions = indexMentions(explicit);
   return [...candidates.values()].filter(({ from }) =>
-    suppressors.matching(from).every(({ values }) => values.length === 0),
+    mentions.matching(from).every(({ values }) => values.length === 0),
   );
 }
 
-/** Each statement, under the instances whose implied move it suppresses. */
-function indexSuppressors(explicit: readonly Statement[]): PathTree<Statement> {
+/** Each statement, under the instances that it counts as naming: it suppresses their implied moves. */
+export function indexMentions(explicit: readonly Statement[]): PathTree<Statement> {
   const index = new PathTree<Statement>();
   for (const statement of explicit) {
     for (const end of [statement.from, statement.to]) {

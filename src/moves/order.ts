@@ -1,3 +1,4 @@
+import { append } from "./append.ts";
 import { components } from "./components.ts";
 import { isModule, isWhole, namesOf, samePath } from "./path.ts";
 import { indexBy, type Statement } from "./statement.ts";
@@ -8,24 +9,19 @@ export interface Order {
   readonly cycles: readonly (readonly Statement[])[];
 }
 
-/** A statement runs after one that it chains from, after one that it lies in the `to` of, and before one that it lies in the `from` of. */
+/** A statement runs after one that it chains from or whose `to` holds it, and before one whose `from` holds it. */
 export function orderStatements(statements: readonly Statement[]): Order {
   const byFrom = indexBy("from", statements);
   const byTo = indexBy("to", statements);
   const earlier = new Map<Statement, Statement[]>();
-  const runAfter = (later: Statement, first: Statement): void => {
-    const known = earlier.get(later);
-    if (known) known.push(first);
-    else earlier.set(later, [first]);
-  };
   const nest = (later: Statement, first: Statement): void => {
     // A module's own blocks lie in both ends of a re-keying of its call, which would always be a cycle.
-    if (!(later.scope < first.scope && isRekeying(later))) runAfter(later, first);
+    if (!(later.scope < first.scope && isRekeying(later))) append(earlier, later, first);
   };
 
   for (const statement of statements) {
     for (const outer of byTo.along(statement.from)) {
-      if (chainsFrom(statement, outer)) runAfter(statement, outer);
+      if (chainsFrom(statement, outer)) append(earlier, statement, outer);
       else nest(statement, outer);
     }
     for (const outer of byTo.along(statement.to.slice(0, -1))) nest(statement, outer);

@@ -46,6 +46,10 @@ export function isModule(path: Path): boolean {
   return isCallName(lastName(path));
 }
 
+export function isData(path: Path): boolean {
+  return isDataName(lastName(path));
+}
+
 /** The names alone, which all instances of one piece of configuration share. */
 export function namesOf(path: Path): Path {
   return path.filter((_, position) => position % 2 === 0);

@@ -59,3 +59,7 @@ function commonScope(a: Path, b: Path): number {
   while (scope + 2 < Math.min(a.length, b.length) && a[scope] === b[scope] && a[scope + 1] === b[scope + 1]) scope += 2;
   return scope;
 }
+
+export function rootFirst(a: Candidate, b: Candidate): number {
+  return Number(a.dir !== ".") - Number(b.dir !== ".");
+}

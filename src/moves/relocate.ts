@@ -1,5 +1,5 @@
 import type { Layout } from "../model/layout.ts";
-import { isDataName, lastName, type Path, pathId, samePath } from "./path.ts";
+import { isData, type Path, pathId, samePath } from "./path.ts";
 import { applyMoves } from "./simulate.ts";
 import { spareKeys } from "./spare-keys.ts";
 import { statementsOf } from "./statement.ts";
@@ -21,7 +21,7 @@ export function relocate(
 
   const pending = new Map<number, Path>();
   for (const [index, { path, movedBy }] of applyMoves(objects, statements, layout).journeys.entries()) {
-    const isBystander = after[index] === objects[index] && !isDataName(lastName(path));
+    const isBystander = after[index] === objects[index] && !isData(path);
     if (isBystander && movedBy.length > 0 && !claimed.has(pathId(path))) pending.set(index, path);
   }
   // A move that is made by hand can block another in its turn.

@@ -4,7 +4,7 @@ import { declarationsOf } from "./declared.ts";
 import { execute, type Journey } from "./execute.ts";
 import { impliedStatements } from "./implied.ts";
 import { type Order, orderStatements } from "./order.ts";
-import { instancePath, type Path, resourceAt } from "./path.ts";
+import { instancePath, isData, type Path, resourceAt } from "./path.ts";
 import { isMismatched, type PlacedBlock, placedBlocks, type Statement, statementsOf } from "./statement.ts";
 import { validate } from "./validate.ts";
 
@@ -29,16 +29,17 @@ export interface Outcome {
 /** What a plan does with the layout's `moved` blocks and implied moves, for a state that holds these instances. */
 export function simulate(objects: readonly ResourceAddress[], layout: Layout): Simulation {
   const statements = statementsOf(layout);
-  const { journeys, cycles } = applyMoves(objects.map(instancePath), statements, layout);
-  return { refusals: refusalsOf(statements, cycles, layout), outcomes: journeys.map(outcomeOf) };
+  const applied = applyMoves(objects.map(instancePath), statements, layout);
+  return { refusals: refusalsOf(statements, applied, layout), outcomes: applied.journeys.map(outcomeOf) };
+}
+
+export interface Applied {
+  readonly journeys: readonly Journey[];
+  readonly cycles: Order["cycles"];
 }
 
 /** Runs the given statements, and the implied moves that they leave standing. */
-export function applyMoves(
-  objects: readonly Path[],
-  explicit: readonly Statement[],
-  layout: Layout,
-): { readonly journeys: readonly Journey[]; readonly cycles: Order["cycles"] } {
+export function applyMoves(objects: readonly Path[], explicit: readonly Statement[], layout: Layout): Applied {
   const { sequence, cycles } = orderStatements([...explicit, ...impliedStatements(objects, explicit, layout)]);
   return { journeys: execute(objects, sequence), cycles };
 }
@@ -48,7 +49,12 @@ function outcomeOf({ path, movedBy, blockedIn }: Journey): Outcome {
   return { address: resourceAt(path), by: movedBy.length > 0 ? mover : "nothing", blocked: blockedIn.length > 0 };
 }
 
-function refusalsOf(statements: readonly Statement[], cycles: Order["cycles"], layout: Layout): readonly Refusal[] {
+function refusalsOf(
+  statements: readonly Statement[],
+  { journeys, cycles }: Applied,
+  layout: Layout,
+): readonly Refusal[] {
+  const declarations = declarationsOf(layout);
   const refusals: Refusal[] = [];
   const reported = new Map<MovedBlock, Set<Refusal["rule"]>>();
   const refuse = (rule: Refusal["rule"], source: PlacedBlock | undefined): void => {
@@ -59,7 +65,12 @@ function refusalsOf(statements: readonly Statement[], cycles: Order["cycles"], l
   };
 
   for (const source of layout.modules.flatMap(placedBlocks).filter(isMismatched)) refuse("mismatched", source);
-  for (const { rule, statement } of validate(statements, declarationsOf(layout))) refuse(rule, statement.source);
+  for (const { rule, statement } of validate(statements, declarations)) refuse(rule, statement.source);
+  // Nothing checks the modes of a block's ends, so a data source fails only once it has to be planned as a resource.
+  for (const { path, movedBy } of journeys) {
+    const crossing = movedBy.find(({ from, to }) => isData(from) && !isData(to));
+    if (crossing && declarations.has(path)) refuse("mismatched", crossing.source);
+  }
   // A cycle is often a mere symptom (a swap is one), so Terraform names it only when nothing else is wrong.
   if (refusals.length === 0) for (const { source } of cycles.flat()) refuse("cyclic", source);
   return refusals;

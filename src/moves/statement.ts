@@ -28,9 +28,9 @@ export function placedBlocks({ dir, moved }: ModuleLayout): readonly PlacedBlock
   return moved.map((block) => ({ dir, block }));
 }
 
-/** Whether a block joins a module to a resource, or a data source to a managed resource. */
+/** Whether a block joins a module to a resource. */
 export function isMismatched({ block }: PlacedBlock): boolean {
-  return block.from.resource?.mode !== block.to.resource?.mode;
+  return !block.from.resource !== !block.to.resource;
 }
 
 export function statementsOf(layout: Layout): readonly Statement[] {

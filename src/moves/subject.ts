@@ -4,7 +4,7 @@ import { declarationsOf } from "./declared.ts";
 import type { Goal } from "./draft.ts";
 import { execute } from "./execute.ts";
 import { orderStatements } from "./order.ts";
-import { instancePath, isDataName, lastName, type Path, pathId, samePath } from "./path.ts";
+import { instancePath, isData, type Path, pathId, samePath } from "./path.ts";
 import { applyMoves } from "./simulate.ts";
 import type { Statement } from "./statement.ts";
 
@@ -22,8 +22,7 @@ export interface Subject extends Goal {
   readonly baseline: Path;
   readonly explicitBaseline: Path;
   readonly pair: Move | undefined;
-  readonly pinned: boolean;
-  scripted?: ScriptReason;
+  scripted: ScriptReason | undefined;
 }
 
 export interface Subjects {
@@ -62,22 +61,21 @@ export function subjectsOf(
     const explicitBaseline = explicitJourneys[index]?.path ?? origin;
     const id = pathId(origin);
     const pair = pairsByFrom.get(id);
-    const known = { origin, baseline, explicitBaseline, pair, pinned: pinnedIds.has(id) };
-    if (pair) {
-      const target = instancePath(pair.to);
-      const scripted = samePath(baseline, target) ? undefined : obstacle(explicitBaseline, target);
-      if (!scripted) return { ...known, start: baseline, target };
-      return { ...known, start: explicitBaseline, target: undefined, scripted };
-    }
-    const survives = !isData(known) && declarations.has(baseline) !== false && !claimed.has(pathId(baseline));
-    if (known.pinned || survives) return { ...known, start: baseline, target: baseline };
-    return { ...known, start: explicitBaseline, target: undefined };
+    const subject: Subject = {
+      origin,
+      baseline,
+      explicitBaseline,
+      pair,
+      start: explicitBaseline,
+      target: undefined,
+      scripted: undefined,
+    };
+    const survives = (): boolean =>
+      !isData(origin) && declarations.has(baseline) !== false && !claimed.has(pathId(baseline));
+    const target = pair ? instancePath(pair.to) : pinnedIds.has(id) || survives() ? baseline : undefined;
+    if (target && !samePath(baseline, target)) subject.scripted = obstacle(explicitBaseline, target);
+    return target && !subject.scripted ? { ...subject, start: baseline, target } : subject;
   });
-}
-
-/** A data source can stand in the way of a move, but is read again wherever it ends. */
-export function isData({ origin }: Pick<Subject, "origin">): boolean {
-  return isDataName(lastName(origin));
 }
 
 /** Stops counting on an implied move, so that it is written out. Says whether there was one. */

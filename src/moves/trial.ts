@@ -1,12 +1,15 @@
-import type { Layout } from "../model/layout.ts";
+import type { Layout, ModuleLayout } from "../model/layout.ts";
+import { append } from "./append.ts";
 import { declarationsOf } from "./declared.ts";
 import type { Journey } from "./execute.ts";
-import { addressAt, instancePath, type Path, pathId, samePath } from "./path.ts";
+import { indexMentions } from "./implied.ts";
+import { addressAt, instancePath, isData, type Path, pathId, samePath } from "./path.ts";
+import type { PathTree } from "./path-tree.ts";
 import type { Candidate } from "./placement.ts";
 import { relocate } from "./relocate.ts";
 import { applyMoves } from "./simulate.ts";
 import { type PlacedBlock, type Statement, statementOf } from "./statement.ts";
-import { isData, type Subject } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 import { validate } from "./validate.ts";
 
 export interface Verdict {
@@ -21,6 +24,8 @@ export interface Misplaced {
   /** The new blocks that moved it, and those that tried to. */
   readonly movedBy: readonly Candidate[];
   readonly blockedIn: readonly Candidate[];
+  /** Those that name its resource, or else its module: they can suppress or block a move without touching it. */
+  readonly nearby: () => readonly Candidate[];
 }
 
 export function placedBlockOf({ dir, from, to }: Candidate): PlacedBlock {
@@ -55,14 +60,28 @@ export function tryBlocks(
     const misplaced = subjects.flatMap((subject, index) => {
       const journey = journeys[index];
       if (!journey || endsWell(subject, journey, baseline[index] ?? subject.baseline)) return [];
-      return { subject, movedBy: candidatesOf(journey.movedBy), blockedIn: candidatesOf(journey.blockedIn) };
+      return {
+        subject,
+        movedBy: candidatesOf(journey.movedBy),
+        blockedIn: candidatesOf(journey.blockedIn),
+        nearby: () => nearby(subject),
+      };
     });
     return { refused, misplaced };
+  };
+  let mentions: PathTree<Statement> | undefined;
+  const nearby = ({ origin, baseline }: Subject): readonly Candidate[] => {
+    mentions ??= indexMentions([...added.keys()]);
+    for (const path of [origin, baseline, origin.slice(0, -2), baseline.slice(0, -2)]) {
+      const found = path.length > 0 ? mentions.matching(path).flatMap(({ values }) => values) : [];
+      if (found.length > 0) return candidatesOf(found);
+    }
+    return [];
   };
   const endsWell = (subject: Subject, { path }: Journey, baseline: Path): boolean => {
     if (subject.pair && samePath(path, instancePath(subject.pair.to))) return true;
     if (subject.pair && !subject.scripted) return false;
-    return isData(subject) || samePath(path, baseline) || (!subject.target && declarations.has(path) === false);
+    return isData(subject.origin) || samePath(path, baseline) || (!subject.target && declarations.has(path) === false);
   };
 
   const origins = subjects.map(({ origin }) => origin);
@@ -84,12 +103,8 @@ export function tryBlocks(
 
 /** A block acts through every call of its folder. */
 function statementsFor(candidates: readonly Candidate[], layout: Layout): ReadonlyMap<Statement, Candidate> {
-  const callers = new Map<string, Layout["modules"][number][]>();
-  for (const module of layout.modules) {
-    const known = callers.get(module.dir);
-    if (known) known.push(module);
-    else callers.set(module.dir, [module]);
-  }
+  const callers = new Map<string, ModuleLayout[]>();
+  for (const module of layout.modules) append(callers, module.dir, module);
   const statements = new Map<Statement, Candidate>();
   for (const candidate of candidates) {
     const source = placedBlockOf(candidate);
