@@ -1,0 +1,39 @@
+import type { Unknown } from "../model/unknown.ts";
+import { isKnown, isMapping, isPrimitive, isUnknown, members, type Value } from "../model/value.ts";
+import { isNumeric } from "./numbers.ts";
+
+/** Providers give every object that exists a non-empty `id`, and likewise an `arn` where there is one. */
+function isIdentifier(value: Unknown): boolean {
+  return value.form === "reference" && (value.path.at(-1) === "id" || value.path.at(-1) === "arn");
+}
+
+export function isSurelyString(value: Value): boolean {
+  return isUnknown(value) ? value.form === "template" || isIdentifier(value) : typeof value === "string";
+}
+
+export function isSurelyNonEmptyString(value: Value): boolean {
+  if (!isUnknown(value)) return typeof value === "string" && value !== "";
+  return value.form === "template" ? value.parts.some(isSurelyNonEmptyString) : isIdentifier(value);
+}
+
+export function isSurelyObject(value: Value): boolean {
+  if (!isUnknown(value)) return isMapping(value);
+  return value.configured !== undefined || (value.form === "reference" && value.path.length === 0);
+}
+
+/** Whether an unknown will be neither null nor a list, a set or a tuple. */
+export function isSurelySingle(value: Unknown): boolean {
+  return isSurelyString(value) || isSurelyObject(value) || isNumeric(value);
+}
+
+export function isSurelyNotNull(value: Value): boolean {
+  return isUnknown(value) ? isSurelySingle(value) : value !== null;
+}
+
+/** Whether something in the value could still turn out to be an error. */
+export function mayFail(value: Value): boolean {
+  if (value === null || isPrimitive(value) || isKnown(value)) return false;
+  if (!isUnknown(value)) return members(value).some(mayFail);
+  if (value.form === "template") return value.parts.some(mayFail);
+  return value.form === "deferred" || !isSurelySingle(value);
+}

@@ -1,0 +1,81 @@
+import { type Expression, type ObjectItem, SPLAT_ELEMENT } from "../hcl/syntax.ts";
+import { template } from "../model/unknown.ts";
+import { isUnknown, object, tuple, type Value } from "../model/value.ts";
+import { choose } from "./conditional.ts";
+import { once, waitFor } from "./defer.ts";
+import { fail } from "./errors.ts";
+import { evaluateFor } from "./for-expression.ts";
+import { evaluateCall } from "./functions/index.ts";
+import { applyBinary, applyLogical, applyUnary } from "./operators.ts";
+import { toPiece, toText } from "./primitives.ts";
+import { isNamespace, type Namespace, type Scope, withSymbols } from "./scope.ts";
+import { elements, getAttribute, getIndex, splat } from "./traversal.ts";
+
+export { type Host, type Namespace, type Scope, withSymbols } from "./scope.ts";
+
+export function evaluate(expression: Expression, scope: Scope): Value {
+  const result = resolve(expression, scope);
+  return isNamespace(result) ? fail("a reference is incomplete: it must go on to name an attribute") : result;
+}
+
+function resolve(expression: Expression, scope: Scope): Value | Namespace {
+  switch (expression.kind) {
+    case "literal":
+      return expression.value;
+    case "symbol":
+      return scope.symbol(expression.name);
+    case "attribute": {
+      const source = resolve(expression.source, scope);
+      return isNamespace(source) ? source.member(expression.name) : getAttribute(source, expression.name);
+    }
+    case "index": {
+      const source = resolve(expression.source, scope);
+      const key = evaluate(expression.key, scope);
+      if (!isNamespace(source)) return getIndex(source, key);
+      return typeof key === "string" ? source.member(key) : fail("a reference must name its attribute outright");
+    }
+    case "splat":
+      return splat(evaluate(expression.source, scope), (element) =>
+        evaluate(expression.each, withSymbols(scope, new Map([[SPLAT_ELEMENT, element]]))),
+      );
+    case "template":
+      return template(expression.parts.map((part) => toPiece(evaluate(part, scope))));
+    case "join":
+      return once("join", evaluate(expression.tuple, scope), (parts) =>
+        template(elements(parts).map(([, part]) => toPiece(part))),
+      );
+    case "tuple":
+      return tuple(expression.items.map((item) => evaluate(item, scope)));
+    case "object":
+      return evaluateObject(expression.items, scope);
+    case "call":
+      return evaluateCall(expression, { scope, evaluate, resolve });
+    case "unary":
+      return applyUnary(expression.operator, evaluate(expression.operand, scope));
+    case "binary": {
+      const { operator } = expression;
+      const left = () => evaluate(expression.left, scope);
+      const right = () => evaluate(expression.right, scope);
+      if (operator === "&&" || operator === "||") return applyLogical(operator, [left, right]);
+      return applyBinary(operator, left(), right());
+    }
+    case "conditional":
+      return choose(
+        evaluate(expression.condition, scope),
+        () => evaluate(expression.whenTrue, scope),
+        () => evaluate(expression.whenFalse, scope),
+      );
+    case "for":
+      return evaluateFor(expression, scope, evaluate);
+  }
+}
+
+function evaluateObject(items: readonly ObjectItem[], scope: Scope): Value {
+  const keysAndValues = items.flatMap(({ key, value }) => [evaluate(key, scope), evaluate(value, scope)]);
+  return waitFor(
+    "object",
+    keysAndValues,
+    (operand, index) => index % 2 === 0 && isUnknown(operand),
+    (known) => object(items.map((_, index) => [toText(known[2 * index] ?? null), known[2 * index + 1] ?? null])),
+  );
+}

@@ -1,0 +1,55 @@
+import type { For } from "../hcl/syntax.ts";
+import { isUnknown, object, tuple, type Value } from "../model/value.ts";
+import { defer, once } from "./defer.ts";
+import { attempt, fail, isFailure } from "./errors.ts";
+import { toBool, toText } from "./primitives.ts";
+import { type Evaluate, type Scope, withSymbols } from "./scope.ts";
+import { elements } from "./traversal.ts";
+
+/** Each element gives a condition, a key and a value, which lie in a row among the operands. */
+const ROW = 3;
+
+export function evaluateFor(expression: For, scope: Scope, evaluate: Evaluate): Value {
+  const { keySymbol, valueSymbol, condition, key, value } = expression;
+  return once("for", evaluate(expression.collection, scope), (collection) => {
+    const rows: Value[] = [];
+    for (const [elementKey, element] of elements(collection)) {
+      const symbols = new Map([[valueSymbol, element]]);
+      if (keySymbol !== undefined) symbols.set(keySymbol, elementKey);
+      const inner = withSymbols(scope, symbols);
+      const included = condition ? evaluate(condition, inner) : true;
+      const keyOf = () => (key ? evaluate(key, inner) : null);
+      const resultOf = () => evaluate(value, inner);
+      // An element that may yet be left out may be one for which the rest is an error.
+      if (isUnknown(included)) rows.push(included, attempt(keyOf), attempt(resultOf));
+      else if (toBool(included)) rows.push(true, keyOf(), resultOf());
+    }
+    return assemble(expression, rows);
+  });
+}
+
+function assemble(expression: For, rows: readonly Value[]): Value {
+  const kept: [key: Value, value: Value][] = [];
+  let waiting = false;
+  for (let start = 0; start < rows.length; start += ROW) {
+    const [included = null, key = null, value = null] = rows.slice(start, start + ROW);
+    if (isFailure(included)) return included;
+    if (isUnknown(included)) waiting = true;
+    else if (toBool(included)) {
+      if (isFailure(key)) return key;
+      waiting ||= isUnknown(key);
+      kept.push([key, value]);
+    }
+  }
+  if (waiting) return defer("for", rows, (next) => assemble(expression, next));
+  if (!expression.key) return tuple(kept.map(([, value]) => value));
+
+  const groups = new Map<string, Value[]>();
+  for (const [key, value] of kept) {
+    const group = groups.get(toText(key));
+    if (!group) groups.set(toText(key), [value]);
+    else if (expression.grouped) group.push(value);
+    else fail("two elements of a for expression have the same key");
+  }
+  return object([...groups].map(([key, group]) => [key, expression.grouped ? tuple(group) : (group[0] ?? null)]));
+}

@@ -1,0 +1,70 @@
+import { isUtf8 } from "node:buffer";
+import { missing } from "../../model/unknown.ts";
+import { list, object, type Value } from "../../model/value.ts";
+import { fail, orFail } from "../errors.ts";
+import { MAX_TEXT } from "../limits.ts";
+import { csv, iconv, zlib } from "./libraries.ts";
+import { type Builtins, fixed, string } from "./signature.ts";
+
+export function fromBase64(text: string): Buffer {
+  const joined = text.replace(/[\r\n]/g, "");
+  if (joined.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(joined)) fail("the text is not valid Base64");
+  return Buffer.from(joined, "base64");
+}
+
+export function fromUtf8(bytes: Uint8Array): string {
+  return isUtf8(bytes) ? Buffer.from(bytes).toString().normalize() : fail("the bytes are not valid UTF-8");
+}
+
+function urlencode(text: string): string {
+  return encodeURIComponent(Buffer.from(text).toString())
+    .replace(/[!'()*]/g, (found) => `%${found.charCodeAt(0).toString(16).toUpperCase()}`)
+    .replaceAll("%20", "+");
+}
+
+function csvdecode(text: string): Value {
+  const { parse } = csv();
+  const options = { skip_empty_lines: true, record_delimiter: "\n" };
+  const [header, ...rows] = orFail("the text is not valid CSV", () => parse(text.replace(/\r(\n|$)/g, "\n"), options));
+  if (!header) return fail("the CSV text has no header line");
+  if (new Set(header).size < header.length) fail("two CSV columns have the same name");
+  return list(rows.map((row) => object(header.map((name, index) => [name, row[index] ?? ""]))));
+}
+
+/** With no byte order named, Terraform's UTF-16 is big-endian and starts with a mark. */
+function isUnorderedUtf16(encoding: string): boolean {
+  return encoding.toUpperCase() === "UTF-16";
+}
+
+function textencodebase64(text: string, encoding: string): Value {
+  if (isUnorderedUtf16(encoding)) return textencodebase64(`\ufeff${text}`, "UTF-16BE");
+  if (!iconv().encodingExists(encoding)) return missing("function", "textencodebase64");
+  const bytes = iconv().encode(text, encoding);
+  if (iconv().decode(bytes, encoding, { stripBOM: false }) !== text) fail("the encoding cannot hold the text");
+  return Buffer.from(bytes).toString("base64");
+}
+
+function textdecodebase64(encoded: string, encoding: string): Value {
+  const bytes = fromBase64(encoded);
+  if (!iconv().encodingExists(encoding)) return missing("function", "textdecodebase64");
+  const unordered = isUnorderedUtf16(encoding);
+  const named = unordered ? `UTF-16${bytes[0] === 0xff && bytes[1] === 0xfe ? "LE" : "BE"}` : encoding;
+  const text = iconv().decode(bytes, named, { stripBOM: unordered });
+  return text.includes("\ufffd") ? fail("the bytes are not valid in that encoding") : text;
+}
+
+export const encodingFunctions: Builtins = {
+  base64decode: fixed([string], (text) => fromUtf8(fromBase64(text))),
+  base64encode: fixed([string], (text) => Buffer.from(text).toString("base64")),
+  base64gunzip: fixed([string], (text) => {
+    const bytes = fromBase64(text);
+    return fromUtf8(orFail("the bytes are not gzip", () => zlib().gunzipSync(bytes, { maxOutputLength: MAX_TEXT })));
+  }),
+  csvdecode: fixed([string], csvdecode),
+  textdecodebase64: fixed([string, string], textdecodebase64),
+  textencodebase64: fixed([string, string], textencodebase64),
+  urldecode: fixed([string], (text) =>
+    orFail("the text is not URL-encoded", () => decodeURIComponent(text.replaceAll("+", " "))),
+  ),
+  urlencode: fixed([string], urlencode),
+};

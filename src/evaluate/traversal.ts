@@ -1,0 +1,78 @@
+import type { Unknown } from "../model/unknown.ts";
+import {
+  isMapping,
+  isSequence,
+  isUnknown,
+  list,
+  type PathStep,
+  sortedEntries,
+  tuple,
+  type Value,
+} from "../model/value.ts";
+import { isSurelySingle } from "./certainty.ts";
+import { defer, isPending, waitFor } from "./defer.ts";
+import { fail } from "./errors.ts";
+import { toInteger } from "./numbers.ts";
+import { toText } from "./primitives.ts";
+
+/** The entry that a mapping has, or that an unknown is sure to have. */
+export function knownEntry(value: Value, key: string): Value | undefined {
+  const mapping = isUnknown(value) ? value.configured : value;
+  return mapping !== undefined && isMapping(mapping) ? mapping.entries.get(key) : undefined;
+}
+
+function stepInto(value: Unknown, step: PathStep, operation: string, retry: (value: Value) => Value): Value {
+  if (value.form === "reference") {
+    return { kind: "unknown", form: "reference", instance: value.instance, path: [...value.path, step] };
+  }
+  if (value.form === "missing") {
+    const { configured, ...rest } = value;
+    return configured ? rest : value;
+  }
+  if (value.form === "template") return fail("a string has no attributes or elements");
+  return defer(operation, [value, step], ([source = null]) => retry(source));
+}
+
+export function getAttribute(value: Value, name: string): Value {
+  const entry = knownEntry(value, name);
+  if (entry !== undefined) return entry;
+  if (isUnknown(value)) return stepInto(value, name, "attribute", (source) => getAttribute(source, name));
+  return fail(`${value === null ? "null" : "this value"} has no attribute "${name}"`);
+}
+
+export function getIndex(value: Value, key: Value): Value {
+  if (value === null) return fail("null cannot be indexed");
+  if (isUnknown(key)) {
+    return waitFor(
+      "index",
+      [value, key],
+      (operand, position) => position === 1 && isUnknown(operand),
+      ([source = null, known = null]) => getIndex(source, known),
+    );
+  }
+  if (isSequence(value)) {
+    if (value.kind === "set") return fail("a set cannot be indexed");
+    const item = value.items[toInteger(key)];
+    return item === undefined ? fail("the index is out of range") : item;
+  }
+  const name = toText(key);
+  const entry = knownEntry(value, name);
+  if (entry !== undefined) return entry;
+  if (!isUnknown(value)) return fail("the key does not identify an element");
+  return stepInto(value, typeof key === "number" ? key : name, "index", (source) => getIndex(source, key));
+}
+
+/** Keys and values in the order that `for` visits them. */
+export function elements(collection: Value): [key: Value, value: Value][] {
+  if (isMapping(collection)) return sortedEntries(collection);
+  if (!isSequence(collection)) return fail("a collection is required");
+  return collection.items.map((item, index) => [collection.kind === "set" ? item : index, item]);
+}
+
+export function splat(source: Value, each: (element: Value) => Value): Value {
+  const mustWait = (value: Value) => (isUnknown(value) ? !isSurelySingle(value) : isPending(value));
+  return waitFor("splat", [source], mustWait, ([known = null]) => {
+    if (!isSequence(known)) return tuple(known === null ? [] : [each(known)]);
+    return (known.kind === "tuple" ? tuple : list)(known.items.map((item) => each(item)));
+  });
+}
