@@ -1,5 +1,6 @@
 import type { Unknown } from "../model/unknown.ts";
 import { isKnown, isMapping, isPrimitive, isUnknown, members, type Value } from "../model/value.ts";
+import { isPending } from "./defer.ts";
 import { isNumeric } from "./numbers.ts";
 
 /** Providers give every object that exists a non-empty `id`, and likewise an `arn` where there is one. */
@@ -22,8 +23,13 @@ export function isSurelyObject(value: Value): boolean {
 }
 
 /** Whether an unknown will be neither null nor a list, a set or a tuple. */
-export function isSurelySingle(value: Unknown): boolean {
+function isSurelySingle(value: Unknown): boolean {
   return isSurelyString(value) || isSurelyObject(value) || isNumeric(value);
+}
+
+/** Whether a value may be a sequence whose elements are not yet in sight. */
+export function mayBeSequence(value: Value): boolean {
+  return isUnknown(value) ? !isSurelySingle(value) : isPending(value);
 }
 
 export function isSurelyNotNull(value: Value): boolean {

@@ -1,6 +1,6 @@
 import { isUnknown, type Value } from "../model/value.ts";
 import { conform } from "./conform.ts";
-import { waitFor } from "./defer.ts";
+import { once, waitFor } from "./defer.ts";
 import { attempt } from "./errors.ts";
 import { toBool } from "./primitives.ts";
 import { typeOf, unify } from "./unify.ts";
@@ -23,6 +23,10 @@ export function choose(condition: Value, whenTrue: () => Value, whenFalse: () =>
   const [taken, other] = toBool(condition) ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
   const result = taken();
   // The other branch cannot change these, so it need not be evaluated.
-  if (result === null || typeof result === "string" || isUnknown(result)) return result;
-  return conform(result, unify([typeOf(result), typeOf(attempt(other))]));
+  if (result === null || typeof result === "string" || (isUnknown(result) && result.form === "missing")) return result;
+  const otherType = typeOf(attempt(other));
+  if (otherType.kind === "any") return result;
+  const unified = (value: Value) => conform(value, unify([typeOf(value), otherType]));
+  // Becoming a set would change an unknown's contents, not just its type.
+  return otherType.kind === "set" && isUnknown(result) ? once("convert", result, unified) : unified(result);
 }

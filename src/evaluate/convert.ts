@@ -9,7 +9,6 @@ import {
   members,
   object,
   type Sequence,
-  set,
   tuple,
   type Value,
 } from "../model/value.ts";
@@ -20,6 +19,7 @@ import { attempt, fail, isFailure } from "./errors.ts";
 import { memoizeConversion } from "./memo.ts";
 import { toNumber } from "./numbers.ts";
 import { toBool, toTextLater } from "./primitives.ts";
+import { orderedSet } from "./set-order.ts";
 import { getAttribute, knownEntry } from "./traversal.ts";
 import type { Attribute, CollectionType, ObjectType, Type } from "./types.ts";
 
@@ -54,7 +54,7 @@ const convertCollection = memoizeConversion((value, type) => {
     const items = convertMembers(value, type);
     return map([...value.entries.keys()].map((key, index) => [key, items[index] ?? null]));
   }
-  if (type.kind === "set") return set(convertMembers(value, type));
+  if (type.kind === "set") return orderedSet(convertMembers(value, type));
   if (isPending(value)) return once("convert", value, (known) => convert(known, type));
   if (type.kind === "list") return list(convertMembers(value, type));
   if (type.kind !== "tuple" || type.elements.length !== value.items.length) return mismatch(type);
@@ -78,16 +78,17 @@ function convertObject(value: Mapping | Unknown, type: ObjectType): Value {
     [...type.attributes].map(([name, attribute]) => {
       if (attribute.default === undefined) return [name, convert(getAttribute(value, name), attribute.type)];
       const entry = knownEntry(value, name);
-      if (entry === undefined && isUnknown(value)) return [name, withDefault(getAttribute(value, name), attribute)];
+      if (entry === undefined && isUnknown(value))
+        return [name, withDefault(getAttribute(value, name), attribute, true)];
       if (attribute.default === null) return [name, convert(entry ?? null, attribute.type)];
-      return [name, withDefault(entry ?? null, attribute)];
+      return [name, withDefault(entry ?? null, attribute, false)];
     }),
   );
 }
 
 /** Reading an attribute that a stored object lacks is a failure, which here only means that it is absent. */
-function withDefault(value: Value, attribute: Attribute): Value {
-  if (value === null || isFailure(value)) return convert(attribute.default ?? null, attribute.type);
-  if (isSurelyNotNull(value)) return convert(value, attribute.type);
-  return defer("optional", [value, attribute.default ?? null], ([next = null]) => withDefault(next, attribute));
+function withDefault(value: Value, attribute: Attribute, stored: boolean): Value {
+  if (value === null || (stored && isFailure(value))) return convert(attribute.default ?? null, attribute.type);
+  if (isSurelyNotNull(value) || isFailure(value)) return convert(value, attribute.type);
+  return defer("optional", [value, attribute.default ?? null], ([next = null]) => withDefault(next, attribute, stored));
 }

@@ -1,4 +1,4 @@
-import { type Expression, type ObjectItem, SPLAT_ELEMENT } from "../hcl/syntax.ts";
+import type { Expression, ObjectItem } from "../hcl/syntax.ts";
 import { template } from "../model/unknown.ts";
 import { isUnknown, object, tuple, type Value } from "../model/value.ts";
 import { choose } from "./conditional.ts";
@@ -8,8 +8,9 @@ import { evaluateFor } from "./for-expression.ts";
 import { evaluateCall } from "./functions/index.ts";
 import { applyBinary, applyLogical, applyUnary } from "./operators.ts";
 import { toPiece, toText } from "./primitives.ts";
-import { isNamespace, type Namespace, type Scope, withSymbols } from "./scope.ts";
-import { elements, getAttribute, getIndex, splat } from "./traversal.ts";
+import { isNamespace, type Namespace, type Scope } from "./scope.ts";
+import { evaluateSplat } from "./splat.ts";
+import { elements, getAttribute, getIndex } from "./traversal.ts";
 
 export { type Host, type Namespace, type Scope, withSymbols } from "./scope.ts";
 
@@ -35,9 +36,7 @@ function resolve(expression: Expression, scope: Scope): Value | Namespace {
       return typeof key === "string" ? source.member(key) : fail("a reference must name its attribute outright");
     }
     case "splat":
-      return splat(evaluate(expression.source, scope), (element) =>
-        evaluate(expression.each, withSymbols(scope, new Map([[SPLAT_ELEMENT, element]]))),
-      );
+      return evaluateSplat(evaluate(expression.source, scope), expression.each, scope, evaluate);
     case "template":
       return template(expression.parts.map((part) => toPiece(evaluate(part, scope))));
     case "join":

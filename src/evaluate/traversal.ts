@@ -1,16 +1,6 @@
 import type { Unknown } from "../model/unknown.ts";
-import {
-  isMapping,
-  isSequence,
-  isUnknown,
-  list,
-  type PathStep,
-  sortedEntries,
-  tuple,
-  type Value,
-} from "../model/value.ts";
-import { isSurelySingle } from "./certainty.ts";
-import { defer, isPending, waitFor } from "./defer.ts";
+import { isMapping, isSequence, isUnknown, type PathStep, sortedEntries, type Value } from "../model/value.ts";
+import { defer, waitFor } from "./defer.ts";
 import { fail } from "./errors.ts";
 import { toInteger } from "./numbers.ts";
 import { toText } from "./primitives.ts";
@@ -67,12 +57,4 @@ export function elements(collection: Value): [key: Value, value: Value][] {
   if (isMapping(collection)) return sortedEntries(collection);
   if (!isSequence(collection)) return fail("a collection is required");
   return collection.items.map((item, index) => [collection.kind === "set" ? item : index, item]);
-}
-
-export function splat(source: Value, each: (element: Value) => Value): Value {
-  const mustWait = (value: Value) => (isUnknown(value) ? !isSurelySingle(value) : isPending(value));
-  return waitFor("splat", [source], mustWait, ([known = null]) => {
-    if (!isSequence(known)) return tuple(known === null ? [] : [each(known)]);
-    return (known.kind === "tuple" ? tuple : list)(known.items.map((item) => each(item)));
-  });
 }

@@ -22,17 +22,25 @@ const collectionType = memoizeLarge((value: Sequence | Mapping): Type => {
   return { kind: value.kind, element: unify(elements) ?? ANY };
 });
 
-const elementTypes = new WeakMap<Type, Type | undefined>();
+const condensed = new WeakMap<Type, readonly Type[]>();
+
+/** The types of a collection's members, as one where they unify, so that a large one is gone through only once. */
+function memberTypes(type: Type): readonly Type[] {
+  if ("element" in type) return [type.element];
+  if (type.kind !== "tuple" && type.kind !== "object") return [];
+  let result = condensed.get(type);
+  if (!result) {
+    const types = type.kind === "tuple" ? type.elements : [...type.attributes.values()].map((item) => item.type);
+    const unified = unify(types);
+    result = unified ? [unified] : [...new Set(types)];
+    condensed.set(type, result);
+  }
+  return result;
+}
 
 /** The one type that all members can take. */
 export function elementType(type: Type): Type | undefined {
-  if ("element" in type) return type.element;
-  if (type.kind !== "tuple" && type.kind !== "object") return undefined;
-  if (!elementTypes.has(type)) {
-    const types = type.kind === "tuple" ? type.elements : [...type.attributes.values()].map((item) => item.type);
-    elementTypes.set(type, unify(types));
-  }
-  return elementTypes.get(type);
+  return unify(memberTypes(type));
 }
 
 /** The type that all of these convert to, if there is one. */
@@ -79,7 +87,6 @@ function unifyObjects(model: ObjectType, types: readonly ObjectType[]): Type | u
 }
 
 function unifyCollections(kind: "list" | "set" | "map", types: readonly Type[]): Type | undefined {
-  const elements = types.map(elementType);
-  const element = elements.every((type) => type !== undefined) ? unify(elements) : undefined;
+  const element = unify(types.flatMap(memberTypes));
   return element && { kind, element };
 }

@@ -36,21 +36,30 @@ function isUnorderedUtf16(encoding: string): boolean {
   return encoding.toUpperCase() === "UTF-16";
 }
 
+/** The library follows browsers, for which Latin-1 means Windows-1252. */
+function codec(encoding: string): string {
+  return /^(iso.8859-1|latin1|l1)$/i.test(encoding) ? "binary" : encoding;
+}
+
 function textencodebase64(text: string, encoding: string): Value {
   if (isUnorderedUtf16(encoding)) return textencodebase64(`\ufeff${text}`, "UTF-16BE");
-  if (!iconv().encodingExists(encoding)) return missing("function", "textencodebase64");
-  const bytes = iconv().encode(text, encoding);
-  if (iconv().decode(bytes, encoding, { stripBOM: false }) !== text) fail("the encoding cannot hold the text");
+  const library = iconv();
+  if (!library.encodingExists(encoding)) return missing("function", "textencodebase64");
+  const message = "the encoding cannot hold the text";
+  const bytes = orFail(message, () => library.encode(text, codec(encoding)));
+  if (library.decode(bytes, codec(encoding), { stripBOM: false }) !== text) fail(message);
   return Buffer.from(bytes).toString("base64");
 }
 
 function textdecodebase64(encoded: string, encoding: string): Value {
   const bytes = fromBase64(encoded);
-  if (!iconv().encodingExists(encoding)) return missing("function", "textdecodebase64");
+  const library = iconv();
+  if (!library.encodingExists(encoding)) return missing("function", "textdecodebase64");
+  const message = "the bytes are not valid in that encoding";
   const unordered = isUnorderedUtf16(encoding);
-  const named = unordered ? `UTF-16${bytes[0] === 0xff && bytes[1] === 0xfe ? "LE" : "BE"}` : encoding;
-  const text = iconv().decode(bytes, named, { stripBOM: unordered });
-  return text.includes("\ufffd") ? fail("the bytes are not valid in that encoding") : text;
+  const named = unordered ? `UTF-16${bytes[0] === 0xff && bytes[1] === 0xfe ? "LE" : "BE"}` : codec(encoding);
+  const text = orFail(message, () => library.decode(bytes, named, { stripBOM: unordered }));
+  return text.includes("\ufffd") ? fail(message) : text;
 }
 
 export const encodingFunctions: Builtins = {

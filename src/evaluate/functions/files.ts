@@ -40,7 +40,12 @@ function fileset(files: FileTree, folder: string, written: string): Value {
   const pattern = clean(`./${written}`);
   // The folders before the first wildcard need no search.
   const base = /^[^*?[{\\]*\//.exec(pattern)?.[0] ?? "";
-  const glob = pattern.slice(base.length).replaceAll("[!", "[^").replace(/[()|]/g, "\\$&");
+  const glob = pattern
+    .slice(base.length)
+    .replaceAll("[!", "[^")
+    .replace(/[()|]/g, "\\$&")
+    // `**` crosses folders only as a whole segment.
+    .replace(/(?<=[^/])\*\*|\*\*(?=[^/])/g, "*");
   const compile = picomatch();
   const options = { dot: true, noextglob: true, nonegate: true, strictBrackets: true, literalBrackets: false };
   const matches = orFail("the pattern is not valid", () => compile(glob, options));

@@ -1,7 +1,7 @@
 import { template, type Unknown } from "../../model/unknown.ts";
 import { isKnown, isSequence, isUnknown, list, type Value } from "../../model/value.ts";
-import { isSurelySingle, isSurelyString } from "../certainty.ts";
-import { isPending, waitFor } from "../defer.ts";
+import { isSurelyString, mayBeSequence } from "../certainty.ts";
+import { waitFor } from "../defer.ts";
 import { fail } from "../errors.ts";
 import { checkLimit, MAX_DIGITS, MAX_TEXT } from "../limits.ts";
 import { isNumeric } from "../numbers.ts";
@@ -49,10 +49,7 @@ function format(specification: string, args: readonly Value[]): Value {
   return template(pieces);
 }
 
-const listOrSingle: Parameter<Value> = {
-  ...anything,
-  mustWait: (value) => (isUnknown(value) ? !isSurelySingle(value) : isPending(value)),
-};
+const listOrSingle: Parameter<Value> = { ...anything, mustWait: mayBeSequence };
 
 function formatlist(specification: string, args: readonly Value[]): Value {
   const [length = 1, ...others] = new Set(args.filter(isSequence).map(({ items }) => items.length));

@@ -9,7 +9,7 @@ import {
   tuple,
   type Value,
 } from "../../model/value.ts";
-import { isSurelyNonEmptyString, isSurelySingle } from "../certainty.ts";
+import { isSurelyNonEmptyString, mayBeSequence } from "../certainty.ts";
 import { conform } from "../conform.ts";
 import { isPending } from "../defer.ts";
 import { fail } from "../errors.ts";
@@ -32,9 +32,10 @@ import {
 } from "./signature.ts";
 
 function mayHideSequence(value: Value): boolean {
-  if (isUnknown(value)) return !isSurelySingle(value);
-  return isPending(value) || (isSequence(value) && value.items.some(mayHideSequence));
+  return mayBeSequence(value) || (isSequence(value) && itemsMayHideSequence(value));
 }
+
+const itemsMayHideSequence = memoizeLarge(({ items }: Sequence) => items.some(mayHideSequence));
 
 const flattenable: Parameter<Sequence> = { ...sequence, mustWait: mayHideSequence };
 

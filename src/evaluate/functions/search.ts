@@ -39,6 +39,7 @@ function quantifier(decisive: boolean): Builtin {
 const primitivesOf = memoizeLarge(({ items }: Sequence) => items.every(isPrimitive) && new Set<Value>(items));
 
 function contains([collection = null, wanted = null]: readonly Value[]): Answer {
+  if (wanted === null) fail("null cannot be searched for");
   if (isUnknown(collection)) return UNDECIDED;
   const primitives = isPrimitive(wanted) && primitivesOf(toSequence(collection));
   if (primitives) return primitives.has(wanted);

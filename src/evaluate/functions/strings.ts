@@ -27,7 +27,9 @@ function trimWhere(text: string, unwanted: (character: string) => boolean): stri
 function substr(text: string, offset: number, length: number): string {
   const characters = graphemes(text);
   const start = offset < 0 ? Math.max(characters.length + offset, 0) : offset;
-  return characters.slice(start, length < 0 ? undefined : start + length).join("");
+  // Counting from the end, Terraform takes a length of zero for all the rest.
+  const toEnd = length < 0 || (length === 0 && offset < 0);
+  return characters.slice(start, toEnd ? undefined : start + length).join("");
 }
 
 function indent(spaces: number, text: string): string {

@@ -1,6 +1,7 @@
 import type { Mapping, Value } from "../../model/value.ts";
 import { fail } from "../errors.ts";
 import { checkLimit, MAX_TEMPLATE_DEPTH } from "../limits.ts";
+import { toTextLater } from "../primitives.ts";
 import { type Scope, withSymbols } from "../scope.ts";
 import { fromUtf8 } from "./encoding.ts";
 import { readFile } from "./files.ts";
@@ -29,6 +30,6 @@ export const templateFunctions: Builtins = {
     ),
   ),
   templatestring: withContext((context) =>
-    fixed([string, mapping], (text, variables) => render(context, text, "templatestring", variables)),
+    fixed([string, mapping], (text, variables) => toTextLater(render(context, text, "templatestring", variables))),
   ),
 };

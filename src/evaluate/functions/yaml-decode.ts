@@ -1,5 +1,5 @@
 import type { ParsedNode, Scalar, YAMLMap } from "yaml";
-import { integer, isSequence, object, tuple, type Value } from "../../model/value.ts";
+import { integer, object, tuple, type Value } from "../../model/value.ts";
 import { fail, orFail } from "../errors.ts";
 import { infinity, parseNumber } from "../numbers.ts";
 import { toText } from "../primitives.ts";
@@ -35,7 +35,7 @@ function resolveScalar({ source, tag, type }: Scalar.Parsed): Value {
   const text = source.normalize();
   if (tag === undefined) return type === "PLAIN" ? resolvePlain(text) : text;
   const name = tag.replace(CORE_TAG, "");
-  if (name === "str" || name === "binary") return text;
+  if (name === "str" || name === "binary" || type !== "PLAIN") return text;
   return ["int", "float", "bool", "null", "timestamp"].includes(name)
     ? resolvePlain(text)
     : fail("a tag is unsupported");
@@ -45,15 +45,14 @@ function decode(text: string): Value {
   const { isAlias, isScalar, isSeq, parseAllDocuments } = yaml();
   const documents = orFail(INVALID, () => parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false }));
   const [document, ...others] = documents;
-  if (!document) return null;
-  if (others.length > 0 || document.errors.length > 0) fail(INVALID);
+  if (!document || others.length > 0 || document.errors.length > 0) return fail(INVALID);
   const anchors = new Map<string, Value | undefined>();
 
   function readMapping({ items }: YAMLMap.Parsed): Value {
     const entries = items.flatMap(({ key, value }): [string, Value][] => {
       const [name, item] = [toText(read(key)), read(value)];
       if (name !== "<<" || !isScalar(key) || key.type !== "PLAIN") return [[name, item]];
-      return (isSequence(item) ? item.items : [item]).flatMap((merged) => [...toMapping(merged).entries]);
+      return [...toMapping(item).entries];
     });
     return object(entries);
   }
