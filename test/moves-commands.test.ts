@@ -35,10 +35,6 @@ describe("orderCommands", () => {
     expect(commands(["a for_each=?"], "a[x] a[y]", ["a[y] -> a[x]"])).toEqual(["a[x] -> a[900]", "a[y] -> a[x]"]);
   });
 
-  it("makes a pending move that the script would block", () => {
-    expect(commands(["b count=2", "c", "a -> b"], "a[0] c", ["c -> b[1]"])).toEqual(["a[0] -> b[0]", "c -> b[1]"]);
-  });
-
   it("rotates a long list with one extra step", () => {
     const indexes = Array.from({ length: 20_000 }, (_, index) => index);
     const moves = indexes.map((index) => `a[${index}] -> a[${(index + 1) % indexes.length}]`);

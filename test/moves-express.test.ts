@@ -207,7 +207,18 @@ const CASES: Readonly<Record<string, Case>> = {
   "a script that would block a pending move": {
     sketch: { ".": ["b count=2", "c", "a -> b"] },
     pairs: ["a[0] -> b[0]", "c -> b[1]"],
-    expected: ["source-declared: c -> b[1]"],
+    expected: ["blocked-by-script: a[0] -> b[0]", "source-declared: c -> b[1]"],
+  },
+  "the same for an unpaired object that would have survived": {
+    sketch: { ".": ["b count=2", "c", "a -> b"] },
+    pairs: ["c -> b[1]"],
+    unpaired: "a[0]",
+    expected: ["source-declared: c -> b[1]", "blocked-by-script: a[0] -> b[0]"],
+  },
+  "no race with a child's block in an instance that is gone": {
+    sketch: { ".": ["b count=1", "m.a source=child count=1"], child: ["s count=1"] },
+    pairs: ["m.a[0].r -> m.a[0].s[0]", "m.a[1].r -> b[0]"],
+    expected: ["m.a[0].r -> m.a[0].s[0]", "m.a[1].r -> b[0]"],
   },
 };
 

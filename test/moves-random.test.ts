@@ -8,7 +8,7 @@ import { simulate } from "../src/moves/simulate.ts";
 import { Random, randomRefactoring } from "./support/random-refactoring.ts";
 import { arrow, layoutOf, short, withBlocks } from "./support/sketch.ts";
 
-const SEEDS = 300;
+const SEEDS = Array.from({ length: 300 }, (_, seed) => seed);
 
 /** Fails where `state mv` would. */
 function runScript(objects: readonly ResourceAddress[], steps: readonly Move[]): ResourceAddress[] {
@@ -70,6 +70,10 @@ function checkGuarantees(seed: number, engine: Engine): void {
 
 describe("express keeps its guarantees on random refactorings", () => {
   it.each<Engine>(["terraform", "tofu"])("%s", (engine) => {
-    for (let seed = 0; seed < SEEDS; seed++) checkGuarantees(seed, engine);
+    for (const seed of SEEDS) checkGuarantees(seed, engine);
+  });
+
+  it("where the script meets OpenTofu's implied module moves", () => {
+    for (const seed of [1471, 1481, 2993, 3450, 3487, 3498, 4096]) checkGuarantees(seed, "tofu");
   });
 });

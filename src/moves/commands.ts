@@ -1,7 +1,7 @@
 import type { ResourceAddress } from "../model/address.ts";
 import type { Layout, Move } from "../model/layout.ts";
+import { afterScript } from "./parking.ts";
 import { instancePath, type Path, pathId, resourceAt } from "./path.ts";
-import { relocate } from "./relocate.ts";
 import { spareKeys } from "./spare-keys.ts";
 
 export interface CommandsRequest {
@@ -12,12 +12,12 @@ export interface CommandsRequest {
 
 /**
  * The `terraform state mv` steps that make the moves on the state as it is now, each to an address that is free by
- * then. There may be more steps than moves: see `relocate`, and a swap goes through a temporary address.
+ * then. A swap goes through a temporary address, and an object that is in the way is parked.
  */
 export function orderCommands({ objects, moves, layout }: CommandsRequest): readonly Move[] {
   const before = objects.map(instancePath);
   const targets = new Map(moves.map(({ from, to }) => [pathId(instancePath(from)), instancePath(to)]));
-  const after = relocate(before, targets, layout);
+  const after = afterScript(before, targets, layout);
   const spare = spareKeys([...before, ...after], layout);
 
   const pending = new Map<string, Step>();

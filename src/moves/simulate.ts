@@ -38,9 +38,18 @@ export interface Applied {
   readonly cycles: Order["cycles"];
 }
 
-/** Runs the given statements, and the implied moves that they leave standing. */
-export function applyMoves(objects: readonly Path[], explicit: readonly Statement[], layout: Layout): Applied {
-  const { sequence, cycles } = orderStatements([...explicit, ...impliedStatements(objects, explicit, layout)]);
+/**
+ * Runs the given statements, and the implied moves that they leave standing. Terraform runs unrelated statements in any
+ * order; `reversed` gives the opposite one, which shows up a race between them.
+ */
+export function applyMoves(
+  objects: readonly Path[],
+  explicit: readonly Statement[],
+  layout: Layout,
+  reversed = false,
+): Applied {
+  const statements = [...explicit, ...impliedStatements(objects, explicit, layout)];
+  const { sequence, cycles } = orderStatements(reversed ? statements.reverse() : statements);
   return { journeys: execute(objects, sequence), cycles };
 }
 

@@ -5,7 +5,7 @@ import { History } from "./history.ts";
 import { isData } from "./path.ts";
 import { type Candidate, Placement, rootFirst } from "./placement.ts";
 import type { Statement } from "./statement.ts";
-import { forgoImplied, leaveToScript, type Subject } from "./subject.ts";
+import { forgoImplied, leaveToScript, type Subject, scriptBystanders } from "./subject.ts";
 import { type Misplaced, tryBlocks } from "./trial.ts";
 
 /**
@@ -28,6 +28,7 @@ export function solve(
     const routes = routesOf(draftBlocks(goals, drafting));
     const stranded = goals.filter((goal) => routes.get(goal)?.stranded);
     if (applyToAll(stranded, forgoImplied) || applyToAll(stranded, leaveToScript)) continue;
+    if (scriptBystanders(subjects, existing, layout)) continue;
 
     const candidates = byPrecedence(routes.values());
     const { refused, misplaced } = tryBlocks(candidates, subjects, existing, layout);

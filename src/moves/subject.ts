@@ -4,15 +4,18 @@ import { declarationsOf } from "./declared.ts";
 import type { Goal } from "./draft.ts";
 import { execute } from "./execute.ts";
 import { orderStatements } from "./order.ts";
-import { instancePath, isData, type Path, pathId, samePath } from "./path.ts";
+import { afterScript } from "./parking.ts";
+import { instancePath, isData, type Path, pathId, resourceAt, samePath } from "./path.ts";
 import { applyMoves } from "./simulate.ts";
 import type { Statement } from "./statement.ts";
 
 /**
  * Why no block can say a move. `source-unknown`: its source may still be declared. `conflict`: each block that would
- * say it is refused beside the other blocks, or would do harm to another object.
+ * say it is refused beside the other blocks, or would do harm to another object. `blocked-by-script`: Terraform would
+ * make this move anyway, were it not for the other scripted moves; it may be that of an unpaired object.
  */
-export type ScriptReason = "source-declared" | "source-unknown" | "destination-occupied" | "conflict";
+export type ScriptReason =
+  "source-declared" | "source-unknown" | "destination-occupied" | "conflict" | "blocked-by-script";
 
 /** An object of the state, while its blocks are being worked out. */
 export interface Subject extends Goal {
@@ -21,7 +24,7 @@ export interface Subject extends Goal {
   /** Where it would end without new blocks; and the same without the implied moves, which a new block may suppress. */
   readonly baseline: Path;
   readonly explicitBaseline: Path;
-  readonly pair: Move | undefined;
+  pair: Move | undefined;
   scripted: ScriptReason | undefined;
 }
 
@@ -91,4 +94,45 @@ export function leaveToScript(subject: Subject): boolean {
   subject.scripted = "conflict";
   subject.target = undefined;
   return true;
+}
+
+/** The state that the script leaves, parallel to the subjects; `undefined` when there is no script. */
+export function scriptedState(subjects: readonly Subject[], layout: Layout): readonly Path[] | undefined {
+  const targets = new Map<string, Path>();
+  for (const { origin, pair, scripted } of subjects) {
+    if (pair && scripted) targets.set(pathId(origin), instancePath(pair.to));
+  }
+  return targets.size === 0
+    ? undefined
+    : afterScript(
+        subjects.map(({ origin }) => origin),
+        targets,
+        layout,
+      );
+}
+
+/** Adds to the script each pending move that it would block by filling part of the destination. Says if there was one. */
+export function scriptBystanders(
+  subjects: readonly Subject[],
+  existing: readonly Statement[],
+  layout: Layout,
+): boolean {
+  const isPending = ({ origin, baseline, target }: Subject): boolean =>
+    target !== undefined && samePath(target, baseline) && !samePath(origin, baseline);
+  const state = subjects.some(isPending) && scriptedState(subjects, layout);
+  if (!state) return false;
+  const { journeys } = applyMoves(state, existing, layout);
+  const filled = new Set(state.map(pathId));
+  const blocked = subjects.filter(
+    (subject, index) =>
+      isPending(subject) &&
+      !filled.has(pathId(subject.baseline)) &&
+      !samePath(journeys[index]?.path ?? [], subject.baseline),
+  );
+  for (const subject of blocked) {
+    subject.pair ??= { from: resourceAt(subject.origin), to: resourceAt(subject.baseline) };
+    // It keeps its target, which the blocks must respect in case the script is never run.
+    subject.scripted = "blocked-by-script";
+  }
+  return blocked.length > 0;
 }

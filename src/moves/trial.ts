@@ -1,15 +1,13 @@
 import type { Layout, ModuleLayout } from "../model/layout.ts";
 import { append } from "./append.ts";
-import { declarationsOf } from "./declared.ts";
-import type { Journey } from "./execute.ts";
+import { type Declarations, declarationsOf } from "./declared.ts";
 import { indexMentions } from "./implied.ts";
-import { addressAt, instancePath, isData, type Path, pathId, samePath } from "./path.ts";
+import { addressAt, instancePath, isData, type Path, samePath } from "./path.ts";
 import type { PathTree } from "./path-tree.ts";
 import type { Candidate } from "./placement.ts";
-import { relocate } from "./relocate.ts";
 import { applyMoves } from "./simulate.ts";
 import { type PlacedBlock, type Statement, statementOf } from "./statement.ts";
-import type { Subject } from "./subject.ts";
+import { type Subject, scriptedState } from "./subject.ts";
 import { validate } from "./validate.ts";
 
 export interface Verdict {
@@ -53,22 +51,6 @@ export function tryBlocks(
   ]);
   if (refused.length > 0) return { refused, misplaced: [] };
 
-  const judge = (state: readonly Path[], baseline: readonly Path[]): Verdict => {
-    const { journeys, cycles } = applyMoves(state, statements, layout);
-    const refused = cycles.flatMap((cycle) => candidatesOf(widest(cycle.filter((each) => added.has(each)))));
-    if (refused.length > 0) return { refused, misplaced: [] };
-    const misplaced = subjects.flatMap((subject, index) => {
-      const journey = journeys[index];
-      if (!journey || endsWell(subject, journey, baseline[index] ?? subject.baseline)) return [];
-      return {
-        subject,
-        movedBy: candidatesOf(journey.movedBy),
-        blockedIn: candidatesOf(journey.blockedIn),
-        nearby: () => nearby(subject),
-      };
-    });
-    return { refused, misplaced };
-  };
   let mentions: PathTree<Statement> | undefined;
   const nearby = ({ origin, baseline }: Subject): readonly Candidate[] => {
     mentions ??= indexMentions([...added.keys()]);
@@ -78,27 +60,41 @@ export function tryBlocks(
     }
     return [];
   };
-  const endsWell = (subject: Subject, { path }: Journey, baseline: Path): boolean => {
-    if (subject.pair && samePath(path, instancePath(subject.pair.to))) return true;
-    if (subject.pair && !subject.scripted) return false;
-    return isData(subject.origin) || samePath(path, baseline) || (!subject.target && declarations.has(path) === false);
+
+  const judge = (state: readonly Path[], reversed: boolean): Verdict => {
+    const { journeys, cycles } = applyMoves(state, statements, layout, reversed);
+    const refused = cycles.flatMap((cycle) => candidatesOf(widest(cycle.filter((each) => added.has(each)))));
+    if (refused.length > 0) return { refused, misplaced: [] };
+    const without = applyMoves(state, existing, layout, reversed).journeys;
+    const misplaced = subjects.flatMap((subject, index) => {
+      const [journey, baseline] = [journeys[index], without[index]];
+      if (!journey || !baseline || endsWell(subject, journey.path, baseline.path, declarations)) return [];
+      const [movedBy, blockedIn] = [candidatesOf(journey.movedBy), candidatesOf(journey.blockedIn)];
+      return { subject, movedBy, blockedIn, nearby: () => nearby(subject) };
+    });
+    return { refused, misplaced };
   };
 
-  const origins = subjects.map(({ origin }) => origin);
-  const verdict = judge(
-    origins,
-    subjects.map(({ baseline }) => baseline),
-  );
-  const targets = new Map<string, Path>();
-  for (const { origin, pair, scripted } of subjects) {
-    if (pair && scripted) targets.set(pathId(origin), instancePath(pair.to));
+  // The ambiguity check misses rivals only where a child's block acts in an instance that is no longer declared.
+  const orders = statements.some(({ scope }) => scope > 0) ? [false, true] : [false];
+  for (const state of [subjects.map(({ origin }) => origin), scriptedState(subjects, layout)]) {
+    for (const reversed of orders) {
+      const verdict = state && judge(state, reversed);
+      if (verdict && verdict.refused.length + verdict.misplaced.length > 0) return verdict;
+    }
   }
-  if (verdict.refused.length > 0 || verdict.misplaced.length > 0 || targets.size === 0) return verdict;
-  const afterScript = relocate(origins, targets, layout);
-  return judge(
-    afterScript,
-    applyMoves(afterScript, existing, layout).journeys.map(({ path }) => path),
-  );
+  return { refused: [], misplaced: [] };
+}
+
+function endsWell(
+  { origin, pair, scripted, target }: Subject,
+  end: Path,
+  baseline: Path,
+  declarations: Declarations,
+): boolean {
+  if (pair && samePath(end, instancePath(pair.to))) return true;
+  if (pair && !scripted) return false;
+  return isData(origin) || samePath(end, baseline) || (!target && declarations.has(end) === false);
 }
 
 /** A block acts through every call of its folder. */
