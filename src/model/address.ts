@@ -122,6 +122,11 @@ export function addressFromSteps(steps: readonly TraversalStep[]): Address | und
   return position === steps.length ? { module, resource } : undefined;
 }
 
+/** Whether text may stand unquoted in HCL, as a resource's type and name do. */
+export function isIdentifier(text: string): boolean {
+  return /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(text);
+}
+
 const STEP = /(?:^|\.)([\p{ID_Start}_][\p{ID_Continue}-]*)|\[(\d+)\]|\["((?:[^"\\]|\\.)*)"\]/guy;
 
 /** Parses an address as a state or a plan prints it. */

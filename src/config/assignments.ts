@@ -1,0 +1,87 @@
+import { resolve } from "node:path";
+import { compileJson } from "../hcl/expressions.ts";
+import { toJsonSyntax } from "../hcl/parser.ts";
+import type { Expression } from "../hcl/syntax.ts";
+import { InputError, type Place } from "../model/diagnostic.ts";
+import type { FileTree } from "../model/file-tree.ts";
+import { decodeText, isJsonObject, parseJson } from "../model/json.ts";
+import { compareText } from "../model/value.ts";
+import { isJsonFile } from "./blocks.ts";
+import { asText } from "./normalize.ts";
+
+/** `--var NAME=VALUE` or `--var-file FILE`. */
+export type VariableOption = { readonly name: string; readonly value: string } | { readonly file: string };
+
+/** A value for a root variable. Text from a flag or the environment is read by the variable's type. */
+export interface Assignment {
+  readonly value: Expression | string;
+  readonly place: Place;
+}
+
+const AUTOMATIC = ["terraform.tfvars", "terraform.tfvars.json"];
+
+function automaticFiles(files: FileTree): string[] {
+  const names = (files.list(".") ?? []).flatMap(({ name, kind }) => (kind === "file" ? [name] : []));
+  const auto = names.filter((name) => /\.auto\.tfvars(?:\.json)?$/.test(name)).sort(compareText);
+  return [...AUTOMATIC.filter((name) => names.includes(name)), ...auto].map((name) => resolve(files.root, name));
+}
+
+async function readFile(files: FileTree, file: string): Promise<[string, Assignment][]> {
+  const place = { file };
+  const bytes = files.read(file);
+  if (!bytes)
+    throw new InputError({
+      summary: "There is no such variable file.",
+      remedy: "Correct the path given to --var-file.",
+      place,
+    });
+  const text = decodeText(bytes);
+  const json = isJsonFile(file) ? asText(parseJson(text, file, "Correct the file.")) : await toJsonSyntax(text, file);
+  if (!isJsonObject(json))
+    throw new InputError({ summary: "It does not hold variables by name.", remedy: "Make it one object.", place });
+  const compile = await compileJson(json, place);
+  return Object.entries(json).map(([name, value]) => [name, { value: compile(value), place }]);
+}
+
+/** The assignment that wins for each declared variable, in Terraform's order. Paths in `options` are absolute. */
+export async function readAssignments(
+  files: FileTree,
+  declared: ReadonlyMap<string, unknown>,
+  environment: Readonly<Record<string, string | undefined>>,
+  options: readonly VariableOption[],
+): Promise<Map<string, Assignment>> {
+  const assignments = new Map<string, Assignment>();
+  for (const name of declared.keys()) {
+    const value = environment[`TF_VAR_${name}`];
+    if (value !== undefined) assignments.set(name, { value, place: { file: `TF_VAR_${name}` } });
+  }
+  for (const option of [...automaticFiles(files).map((file) => ({ file })), ...options]) {
+    if ("file" in option) {
+      for (const [name, assignment] of await readFile(files, option.file)) assignments.set(name, assignment);
+    } else if (declared.has(option.name)) {
+      assignments.set(option.name, { value: option.value, place: { file: `--var ${option.name}` } });
+    } else {
+      throw new InputError({
+        summary: `--var sets "${option.name}", which the root module does not declare.`,
+        remedy: "Correct the name.",
+      });
+    }
+  }
+  return assignments;
+}
+
+/** Variable files in the root module or a folder just below it that were not loaded, relative to the root. */
+export function unloadedVariableFiles(files: FileTree, options: readonly VariableOption[]): string[] {
+  const loaded = new Set([
+    ...automaticFiles(files),
+    ...options.flatMap((option) => ("file" in option ? [option.file] : [])),
+  ]);
+  const below = (dir: string, depth: number): string[] =>
+    (files.list(dir || ".") ?? []).flatMap(({ name, kind }) => {
+      if (kind === "file") return /\.tfvars(?:\.json)?$/.test(name) ? [dir + name] : [];
+      return depth > 0 && !name.startsWith(".") ? below(`${dir}${name}/`, depth - 1) : [];
+    });
+  return below("", 1)
+    .filter((path) => !loaded.has(resolve(files.root, path)))
+    .sort(compareText);
+}

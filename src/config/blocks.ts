@@ -1,0 +1,148 @@
+import { posix, resolve } from "node:path";
+import levenshtein from "fast-levenshtein";
+import { type BlockLocator, lineOf } from "../hcl/locate.ts";
+import { toJsonSyntax } from "../hcl/parser.ts";
+import { InputError, type Place } from "../model/diagnostic.ts";
+import type { FileTree } from "../model/file-tree.ts";
+import { decodeText, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
+import type { Engine } from "../model/layout.ts";
+import { compareText } from "../model/value.ts";
+
+export interface SourceFile {
+  /** Absolute. */
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface Origin extends BlockLocator {
+  readonly file: SourceFile;
+}
+
+/** A top-level block, in JSON syntax. */
+export interface Block {
+  readonly origin: Origin;
+  readonly body: JsonObject;
+}
+
+export function isJsonFile(path: string): boolean {
+  return path.endsWith(".json");
+}
+
+export async function placeOf(origin: Origin): Promise<Place> {
+  const { path, text } = origin.file;
+  return { file: path, line: isJsonFile(path) ? undefined : await lineOf(text, origin) };
+}
+
+/** A fault in a block. Its line is looked up only once it is reported, which takes an `await`. */
+export class BlockError extends Error {
+  readonly origin: Origin;
+  readonly remedy: string;
+
+  constructor(origin: Origin, summary: string, remedy: string) {
+    super(summary);
+    this.origin = origin;
+    this.remedy = remedy;
+  }
+
+  async located(): Promise<InputError> {
+    return new InputError({ summary: this.message, remedy: this.remedy, place: await placeOf(this.origin) });
+  }
+}
+
+/** The files that make up the module in a folder, in the order in which they are loaded. */
+export function moduleFileNames(files: FileTree, dir: string, engine: Engine): string[] {
+  const names = (files.list(dir) ?? []).flatMap(({ name, kind }) =>
+    kind === "file" && !name.startsWith(".") ? [name] : [],
+  );
+  const loaded = engine === "tofu" ? /\.(?:tf|tofu)(?:\.json)?$/ : /\.tf(?:\.json)?$/;
+  const present = new Set(names);
+  const hidden = (name: string) => {
+    const twin = name.replace(/\.tf(\.json)?$/, ".tofu$1");
+    return engine === "tofu" && twin !== name && present.has(twin);
+  };
+  return names.filter((name) => loaded.test(name) && !hidden(name)).sort(compareText);
+}
+
+export function isOverrideFile(name: string): boolean {
+  return /(?:^|[_/\\])override\.(?:tf|tofu)(?:\.json)?$/.test(name);
+}
+
+/** The blocks that bear on addresses and values, with how many labels each takes. */
+const LABELS = new Map([
+  ["resource", 2],
+  ["data", 2],
+  ["module", 1],
+  ["variable", 1],
+  ["output", 1],
+  ["provider", 1],
+  ["locals", 0],
+  ["terraform", 0],
+  ["moved", 0],
+  ["removed", 0],
+  ["import", 0],
+]);
+
+export async function readBlocks(files: FileTree, dir: string, name: string): Promise<Block[]> {
+  const path = resolve(files.root, dir, name);
+  const file = { path, text: decodeText(files.read(posix.join(dir, name)) ?? new Uint8Array()) };
+  const json = isJsonFile(name)
+    ? withoutComments(parseJson(file.text, path, "Correct it, or generate the file again."))
+    : await toJsonSyntax(file.text, path);
+
+  const blocks: Block[] = [];
+  const unfold = (type: string, labels: readonly string[], content: Json): void => {
+    const complete = labels.length === LABELS.get(type);
+    // The conversion from native syntax puts each body, and nothing else, in a list.
+    const mislabelled = !isJsonFile(name) && complete !== Array.isArray(content);
+    for (const [ordinal, body] of [content].flat().entries()) {
+      const origin = { file, type, labels, ordinal };
+      if (mislabelled || !isJsonObject(body)) {
+        throw new BlockError(
+          origin,
+          `This ${type} block is malformed.`,
+          `It takes ${LABELS.get(type)} label(s) and a body.`,
+        );
+      }
+      if (complete) blocks.push({ origin, body });
+      else for (const [label, inner] of Object.entries(body)) unfold(type, [...labels, label], inner);
+    }
+  };
+  for (const top of [json].flat()) {
+    if (!isJsonObject(top)) {
+      throw new InputError({
+        summary: "Its top level is not an object.",
+        remedy: "Correct the file.",
+        place: { file: path },
+      });
+    }
+    for (const [type, content] of Object.entries(top)) {
+      if (LABELS.has(type)) unfold(type, [], content);
+      else refuseMisspelling(type, path);
+    }
+  }
+  return blocks;
+}
+
+/** Newer Terraform brings new block types, so those pass. A misspelt one would make its objects look deleted. */
+function refuseMisspelling(type: string, file: string): void {
+  const meant = [...LABELS.keys()].find((known) => levenshtein.get(known, type) <= 2);
+  if (meant)
+    throw new InputError({
+      summary: `There is no block type "${type}".`,
+      remedy: `Did you mean "${meant}"?`,
+      place: { file },
+    });
+}
+
+function withoutComments(json: Json): Json {
+  if (Array.isArray(json)) return json.map(withoutComments);
+  if (!isJsonObject(json)) return json;
+  return Object.fromEntries(
+    Object.entries(json).flatMap(([key, item]) => (key === "//" ? [] : [[key, withoutComments(item)]])),
+  );
+}
+
+/** The bodies of the nested blocks of one type, which JSON syntax gives as an object or a list of them. */
+export function nestedBodies(json: Json | undefined): JsonObject[] {
+  return [json].flat().filter(isJsonObject);
+}

@@ -1,0 +1,101 @@
+import type { Expression } from "../hcl/syntax.ts";
+import type { Address } from "../model/address.ts";
+import type { MovedBlock } from "../model/layout.ts";
+import type { Path } from "../model/value.ts";
+import type { Backend } from "../model/working-directory.ts";
+import type { Origin } from "./blocks.ts";
+
+/** What one folder declares. */
+export interface Module {
+  /** By `type.name` or `data.type.name`. */
+  readonly resources: ReadonlyMap<string, Resource>;
+  readonly calls: ReadonlyMap<string, ModuleCall>;
+  readonly variables: ReadonlyMap<string, Variable>;
+  readonly locals: ReadonlyMap<string, NamedValue>;
+  readonly outputs: ReadonlyMap<string, NamedValue>;
+  /** By `name` or `name.alias`. */
+  readonly providers: ReadonlyMap<string, Provider>;
+  /** The type of each provider whose local name `required_providers` gives. */
+  readonly providerTypes: ReadonlyMap<string, string>;
+  readonly moved: readonly (MovedBlock & Declaration)[];
+  readonly removed: readonly Removed[];
+  readonly imports: readonly Import[];
+  readonly backend: Backend | undefined;
+}
+
+export interface Declaration {
+  readonly origin: Origin;
+}
+
+export interface Repetition {
+  readonly kind: "count" | "for_each" | "enabled";
+  readonly expression: Expression;
+}
+
+export interface Repeatable extends Declaration {
+  readonly repetition: Repetition | undefined;
+  /** What only orders it: `depends_on`, provisioners, `replace_triggered_by`. */
+  readonly ordering: readonly Expression[];
+}
+
+export interface Body {
+  readonly arguments: ReadonlyMap<string, Expression>;
+  readonly blocks: ReadonlyMap<string, readonly NestedBlock[]>;
+}
+
+export interface NestedBlock {
+  readonly body: Body;
+  readonly dynamic?: { readonly forEach: Expression; readonly iterator: string };
+}
+
+export interface ProviderReference {
+  /** `name` or `name.alias`. */
+  readonly name: string;
+  /** OpenTofu's choice among the instances of a provider with `for_each`. */
+  readonly key?: Expression;
+}
+
+export interface Resource extends Repeatable {
+  readonly mode: "managed" | "data";
+  readonly type: string;
+  readonly name: string;
+  readonly provider: ProviderReference;
+  readonly body: Body;
+  readonly ignoreChanges: readonly Path[] | "all";
+}
+
+export interface ModuleCall extends Repeatable {
+  readonly name: string;
+  readonly source: Expression;
+  readonly version: string | undefined;
+  readonly inputs: ReadonlyMap<string, Expression>;
+  /** By the name inside the called module. */
+  readonly providers: ReadonlyMap<string, ProviderReference>;
+}
+
+export interface Variable extends Declaration {
+  readonly type: Expression | undefined;
+  readonly default: Expression | undefined;
+  readonly nullable: boolean;
+}
+
+export interface NamedValue extends Declaration {
+  readonly value: Expression;
+}
+
+export interface Provider extends Declaration {
+  readonly forEach: Expression | undefined;
+  readonly body: Body;
+}
+
+export interface Removed extends Declaration {
+  readonly from: Address;
+  /** `undefined` where the block does not say, and the two engines differ. */
+  readonly destroy: boolean | undefined;
+}
+
+export interface Import extends Declaration {
+  readonly to: Expression;
+  readonly id: Expression | undefined;
+  readonly forEach: Expression | undefined;
+}

@@ -1,0 +1,165 @@
+import type { Expression } from "../hcl/syntax.ts";
+import { BlockError } from "./blocks.ts";
+import type { Body, Declaration, Module, ModuleCall, Resource } from "./module.ts";
+import type { ModuleNode } from "./tree.ts";
+
+/** Something that an expression names. */
+export interface Mention {
+  readonly kind: "var" | "local" | "module" | "resource" | "workspace";
+  /** For a resource, its key in `Module.resources`. */
+  readonly name: string;
+  /** The one output of a module that is read, where only one is. */
+  readonly output?: string;
+}
+
+const BUILT_IN = new Set(["each", "count", "self", "path", "ephemeral", "action", "provider"]);
+
+function mentionOf([root = "", first, second]: readonly string[]): Mention | undefined {
+  if (first === undefined || BUILT_IN.has(root)) return undefined;
+  if (root === "var" || root === "local") return { kind: root, name: first };
+  if (root === "module") return { kind: root, name: first, output: second };
+  if (root === "terraform" || root === "tofu")
+    return first === "workspace" ? { kind: "workspace", name: first } : undefined;
+  if (root === "resource") return { kind: "resource", name: `${first}.${second}` };
+  return { kind: "resource", name: root === "data" ? `data.${first}.${second}` : `${root}.${first}` };
+}
+
+function collect(
+  expression: Expression,
+  bound: readonly string[],
+  found: Mention[],
+  names: readonly string[] = [],
+): void {
+  const all = (...parts: readonly (Expression | undefined)[]) => {
+    for (const part of parts) if (part) collect(part, bound, found);
+  };
+  switch (expression.kind) {
+    case "symbol": {
+      const mention =
+        expression.name === "*" || bound.includes(expression.name) ? undefined : mentionOf([expression.name, ...names]);
+      if (mention) found.push(mention);
+      break;
+    }
+    case "attribute":
+      collect(expression.source, bound, found, [expression.name, ...names]);
+      break;
+    case "index": {
+      const { source, key } = expression;
+      // `var["x"]` names a variable, where `module.x["k"]` only picks an instance.
+      const named = source.kind === "symbol" ? (key.kind === "literal" ? [String(key.value), ...names] : []) : names;
+      collect(source, bound, found, named);
+      all(key);
+      break;
+    }
+    case "for": {
+      all(expression.collection);
+      const inner = [...bound, expression.valueSymbol, expression.keySymbol ?? ""];
+      for (const part of [expression.key, expression.value, expression.condition])
+        if (part) collect(part, inner, found);
+      break;
+    }
+    case "template":
+      for (const part of expression.parts) all(part);
+      break;
+    case "tuple":
+      for (const item of expression.items) all(item);
+      break;
+    case "object":
+      for (const { key, value } of expression.items) all(key, value);
+      break;
+    case "call":
+      all(...expression.args);
+      break;
+    case "join":
+      all(expression.tuple);
+      break;
+    case "splat":
+      all(expression.source, expression.each);
+      break;
+    case "unary":
+      all(expression.operand);
+      break;
+    case "binary":
+      all(expression.left, expression.right);
+      break;
+    case "conditional":
+      all(expression.condition, expression.whenTrue, expression.whenFalse);
+      break;
+  }
+}
+
+function collectBody(body: Body, bound: readonly string[], found: Mention[]): void {
+  for (const expression of body.arguments.values()) collect(expression, bound, found);
+  for (const { body: inner, dynamic } of [...body.blocks.values()].flat()) {
+    if (dynamic) collect(dynamic.forEach, bound, found);
+    collectBody(inner, dynamic ? [...bound, dynamic.iterator] : bound, found);
+  }
+}
+
+export function mentionsIn(...expressions: readonly (Expression | undefined)[]): Mention[] {
+  const found: Mention[] = [];
+  for (const expression of expressions) if (expression) collect(expression, [], found);
+  return found;
+}
+
+export function mentionsOf(block: Resource | ModuleCall): Mention[] {
+  const found = mentionsIn(
+    block.repetition?.expression,
+    ...block.ordering,
+    ...("inputs" in block ? block.inputs.values() : []),
+  );
+  if ("body" in block) collectBody(block.body, [], found);
+  return found;
+}
+
+/** What a mention leads on to, and in which module. */
+function follow(node: ModuleNode, { kind, name, output }: Mention): [ModuleNode, Mention[]][] {
+  if (kind === "local") return [[node, mentionsIn(node.module.locals.get(name)?.value)]];
+  if (kind === "var" && node.caller) {
+    const { inputs, repetition } = node.caller.call;
+    return [[node.caller.node, mentionsIn(inputs.get(name), repetition?.expression)]];
+  }
+  const resource = kind === "resource" ? node.module.resources.get(name) : undefined;
+  if (resource) return [[node, mentionsOf(resource)]];
+  const child = kind === "module" ? node.children.get(name) : undefined;
+  if (!child) return [];
+  const one = child.module.outputs.get(output ?? "");
+  const outputs = one ? [one] : [...child.module.outputs.values()];
+  return [
+    [child, mentionsIn(...outputs.map(({ value }) => value))],
+    [node, mentionsIn(child.caller?.call.repetition?.expression)],
+  ];
+}
+
+/** Everything that the mentions lead to, through locals, variables, outputs, and the resources that `through` lets by. */
+export function* reach(
+  start: ModuleNode,
+  mentions: readonly Mention[],
+  through: (resourceKey: string) => boolean,
+): Generator<[ModuleNode, Mention]> {
+  const seen = new Set<string>();
+  const queue: [ModuleNode, readonly Mention[]][] = [[start, mentions]];
+  for (const [node, batch] of queue) {
+    for (const mention of batch) {
+      const id = `${node.path} ${mention.kind} ${mention.name} ${mention.output}`;
+      if (seen.has(id)) continue;
+      seen.add(id);
+      yield [node, mention];
+      if (mention.kind !== "resource" || through(mention.name)) queue.push(...follow(node, mention));
+    }
+  }
+}
+
+/** A reference to something undeclared is usually a rename left half done. Terraform refuses it, and so do we. */
+export function checkReferences(module: Module): void {
+  const declared = { var: module.variables, local: module.locals, module: module.calls, resource: module.resources };
+  const check = ({ origin }: Declaration, mentions: readonly Mention[]) => {
+    for (const { kind, name } of mentions) {
+      if (kind === "workspace" || declared[kind].has(name)) continue;
+      const summary = `This refers to ${kind === "resource" ? "" : `${kind}.`}${name}, which is not declared.`;
+      throw new BlockError(origin, summary, "If it was renamed, use its new name here.");
+    }
+  };
+  for (const block of [...module.resources.values(), ...module.calls.values()]) check(block, mentionsOf(block));
+  for (const named of [...module.locals.values(), ...module.outputs.values()]) check(named, mentionsIn(named.value));
+}

@@ -1,0 +1,16 @@
+import type { Expression } from "../hcl/syntax.ts";
+import type { TraversalStep } from "../model/address.ts";
+
+function literalKey(key: Expression): unknown {
+  return key.kind === "literal" ? key.value : undefined;
+}
+
+/** The steps of an expression that is only names and keys, else `undefined`. Keys are literals unless `keyOf` knows better. */
+export function stepsOf(expression: Expression, keyOf = literalKey): TraversalStep[] | undefined {
+  if (expression.kind === "symbol") return [{ name: expression.name }];
+  if (expression.kind !== "attribute" && expression.kind !== "index") return undefined;
+  const steps = stepsOf(expression.source, keyOf);
+  if (expression.kind === "attribute") return steps && [...steps, { name: expression.name }];
+  const key = keyOf(expression.key);
+  return steps && (typeof key === "string" || typeof key === "number") ? [...steps, { key }] : undefined;
+}

@@ -1,0 +1,109 @@
+import { posix, resolve } from "node:path";
+import { InputError } from "../model/diagnostic.ts";
+import type { FileTree } from "../model/file-tree.ts";
+import type { Engine } from "../model/layout.ts";
+import type { InstalledModule } from "../model/working-directory.ts";
+import { type Block, BlockError, moduleFileNames, readBlocks } from "./blocks.ts";
+import { decodeModule } from "./decode.ts";
+import { findInstalled } from "./installed.ts";
+import type { Module, ModuleCall } from "./module.ts";
+import { normalizeBlock } from "./normalize.ts";
+import { applyOverrides } from "./overrides.ts";
+
+/** A module as one path of calls reaches it. */
+export interface ModuleNode {
+  readonly path: readonly string[];
+  /** Relative to the root module. */
+  readonly dir: string;
+  /** The user's own code, rather than a download. */
+  readonly own: boolean;
+  readonly module: Module;
+  readonly caller: { readonly node: ModuleNode; readonly call: ModuleCall } | undefined;
+  /** By the call's name. A module that is not installed has no entry. */
+  readonly children: ReadonlyMap<string, ModuleNode>;
+}
+
+const MAX_DEPTH = 50;
+
+/** Reads each folder once, however often it is called. */
+export class ModuleLoader {
+  readonly #modules = new Map<string, Promise<Module>>();
+  readonly #files: FileTree;
+  readonly #engine: Engine;
+  readonly #installed: readonly InstalledModule[];
+
+  constructor(files: FileTree, engine: Engine, installed: readonly InstalledModule[]) {
+    this.#files = files;
+    this.#engine = engine;
+    this.#installed = installed;
+  }
+
+  /** `sources` has, by dotted path, those that are expressions: only an evaluation of the caller can tell them. */
+  async loadTree(sources: ReadonlyMap<string, string>): Promise<ModuleNode> {
+    if (!this.#holdsModule(".")) {
+      throw new InputError({
+        summary: this.#files.list(".") ? "This folder holds no Terraform configuration." : "There is no such folder.",
+        remedy: "Name the folder of the root module: `tfmoved suggest DIR`.",
+        place: { file: this.#files.root },
+      });
+    }
+    return this.#loadNode(".", true, undefined, sources);
+  }
+
+  #holdsModule(dir: string): boolean {
+    return this.#modules.has(dir) || moduleFileNames(this.#files, dir, this.#engine).length > 0;
+  }
+
+  async #readModule(dir: string): Promise<Module> {
+    const blocks: Block[][] = [];
+    for (const name of moduleFileNames(this.#files, dir, this.#engine))
+      blocks.push(await readBlocks(this.#files, dir, name));
+    return decodeModule(applyOverrides(blocks.flat().map((block) => normalizeBlock(block, dir === "."))));
+  }
+
+  async #loadNode(
+    dir: string,
+    own: boolean,
+    caller: ModuleNode["caller"],
+    sources: ReadonlyMap<string, string>,
+  ): Promise<ModuleNode> {
+    const reading = this.#modules.get(dir) ?? this.#readModule(dir);
+    this.#modules.set(dir, reading);
+    const children = new Map<string, ModuleNode>();
+    const path = caller ? [...caller.node.path, caller.call.name] : [];
+    const node = { path, dir, own, module: await reading, caller, children };
+    for (const call of node.module.calls.values()) {
+      const key = [...path, call.name].join(".");
+      const source = call.source.kind === "literal" ? String(call.source.value) : sources.get(key);
+      if (source === undefined) continue;
+      const local = /^\.\.?(?:[/\\]|$)/.test(source);
+      const found = local
+        ? this.#localDir(node, call, source)
+        : findInstalled(this.#installed, key, source, call.version)?.dir;
+      if (found === undefined || !(local || this.#holdsModule(found))) continue;
+      children.set(call.name, await this.#loadNode(found, own && local, { node, call }, sources));
+    }
+    return node;
+  }
+
+  #localDir(node: ModuleNode, call: ModuleCall, source: string): string {
+    const dir = posix.join(node.dir, source.replaceAll("\\", "/")).replace(/\/$/, "");
+    const refuse = (summary: string, remedy: string) =>
+      new BlockError({ ...call.origin, argument: "source" }, `module.${call.name} ${summary}`, remedy);
+    if (!this.#files.list(dir))
+      throw refuse(
+        `has the source "${source}", and there is no such folder.`,
+        "Correct the path, which is relative to this file.",
+      );
+    for (let outer: ModuleNode | undefined = node; outer; outer = outer.caller?.node) {
+      if (resolve(this.#files.root, outer.dir) === resolve(this.#files.root, dir) || node.path.length >= MAX_DEPTH) {
+        throw refuse(`calls itself, or lies more than ${MAX_DEPTH} calls deep.`, "Correct its source.");
+      }
+    }
+    return dir;
+  }
+}
+
+export function allNodes(node: ModuleNode): ModuleNode[] {
+  return [node, ...[...node.children.values()].flatMap(allNodes)];
+}

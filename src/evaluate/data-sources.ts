@@ -1,0 +1,105 @@
+import { formatAddress, type ResourceAddress } from "../model/address.ts";
+import type { StoredObject } from "../model/inventory.ts";
+import { causes, missing } from "../model/unknown.ts";
+import {
+  fingerprint,
+  isKnown,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  isUnknown,
+  type Mapping,
+  members,
+  object,
+  type Value,
+} from "../model/value.ts";
+
+/** Whether a stored value is the configured one, but for what the provider filled in. */
+function covers(stored: Value | undefined, configured: Value): boolean {
+  if (configured === null) return true;
+  if (stored === undefined || stored === null)
+    return !isPrimitive(configured) && !isUnknown(configured) && members(configured).length === 0;
+  if (isPrimitive(configured)) return isPrimitive(stored) && String(stored) === String(configured);
+  if (isMapping(configured)) {
+    if (isSequence(stored)) return stored.items.length === 1 && covers(stored.items[0], configured);
+    return (
+      isMapping(stored) && [...configured.entries].every(([name, value]) => covers(stored.entries.get(name), value))
+    );
+  }
+  if (!isSequence(configured)) return false;
+  const items = isSequence(stored) ? stored.items : [stored];
+  return (
+    configured.items.every((item, index) => covers(items[index], item) || items.some((other) => covers(other, item))) &&
+    items.every(
+      (other, index) =>
+        covers(other, configured.items[index] ?? "") || configured.items.some((item) => covers(other, item)),
+    )
+  );
+}
+
+function* texts(value: Value): Generator<string> {
+  if (value === null || isUnknown(value)) return;
+  if (isPrimitive(value)) yield String(value);
+  else for (const item of members(value)) yield* texts(item);
+}
+
+/** The results that a state holds, found by type, provider and arguments, wherever the data source now lives. */
+export class DataSources {
+  readonly #byAddress: ReadonlyMap<string, StoredObject>;
+  /** By type alone, and by type and each text held. */
+  readonly #byText = new Map<string, StoredObject[]>();
+  readonly #found = new Map<string, readonly StoredObject[]>();
+  readonly #isRetired: (provider: string) => boolean;
+
+  constructor(stored: readonly StoredObject[], isRetired: (provider: string) => boolean) {
+    this.#isRetired = isRetired;
+    this.#byAddress = new Map(stored.map((data) => [formatAddress(data.address), data]));
+    for (const data of stored) {
+      const { type } = data.address.resource;
+      for (const key of [type, ...Array.from(new Set(texts(data.attributes)), (text) => `${type} ${text}`)]) {
+        const holders = this.#byText.get(key);
+        if (holders) holders.push(data);
+        else this.#byText.set(key, [data]);
+      }
+    }
+  }
+
+  read(address: ResourceAddress, provider: string, args: Mapping): Value {
+    const id = formatAddress(address);
+    const absent = { ...missing("data", id), clues: args, configured: args };
+    if (!isKnown(args)) {
+      if (![...causes(args)].some((cause) => cause.form === "reference")) return absent;
+      const resume = ([known = null]: readonly Value[]) =>
+        isMapping(known) ? this.read(address, provider, known) : absent;
+      return { kind: "unknown", form: "deferred", operation: "data", operands: [args], resume, configured: args };
+    }
+
+    const fits = (data: StoredObject) =>
+      data.provider === undefined || data.provider === provider || this.#isRetired(data.provider);
+    const here = this.#byAddress.get(id);
+    if (here && fits(here) && covers(here.attributes, args)) return here.attributes;
+
+    const { type } = address.resource;
+    const key = `${type} ${provider} ${fingerprint(args)}`;
+    const found = this.#found.get(key) ?? this.#withArguments(type, args).filter(fits);
+    this.#found.set(key, found);
+    const [first, ...others] = found.slice(0, 50).map(({ attributes }) => attributes);
+    if (!first) return absent;
+    // Several may fit, having had further arguments. Only what they agree on is known.
+    const agreed = [...first.entries].filter(([name, value]) =>
+      others.every((other) => fingerprint(other.entries.get(name) ?? null) === fingerprint(value)),
+    );
+    return agreed.length === first.entries.size
+      ? first
+      : { ...absent, configured: object([...args.entries, ...agreed]) };
+  }
+
+  #withArguments(type: string, args: Mapping): StoredObject[] {
+    let fewest = this.#byText.get(type) ?? [];
+    for (const text of texts(args)) {
+      const holders = this.#byText.get(`${type} ${text}`) ?? [];
+      if (holders.length < fewest.length) fewest = holders;
+    }
+    return fewest.filter(({ attributes }) => covers(attributes, args));
+  }
+}

@@ -1,0 +1,26 @@
+import { stepsOf } from "../config/traversal.ts";
+import { addressFromSteps, configAddress, formatAddress } from "../model/address.ts";
+import { isMapping, isSequence, type Value } from "../model/value.ts";
+import { evaluate, type Scope, withSymbols } from "./expression.ts";
+import type { ModuleScope } from "./module-scope.ts";
+import { iterator } from "./repetition.ts";
+import { elements } from "./traversal.ts";
+
+/** The ID that each `import` block gives its target. A target whose keys are unknown is there without any. */
+export function importTargets(root: ModuleScope): Map<string, Value> {
+  const targets = new Map<string, Value>();
+  for (const { origin, to, id, forEach } of root.node.module.imports) {
+    const attempt = root.attempt(origin);
+    // Unlike a resource's, this `for_each` takes any collection. An unknown one leaves `each` unknown.
+    const collection = forEach ? attempt(() => evaluate(forEach, root)) : null;
+    const each = isMapping(collection) || isSequence(collection) ? elements(collection) : [[collection, collection]];
+    for (const [key = null, value = null] of each) {
+      const scope: Scope = withSymbols(root, iterator("each", key, value));
+      const address = addressFromSteps(stepsOf(to, (step) => attempt(() => evaluate(step, scope))) ?? []);
+      const block = addressFromSteps(stepsOf(to, () => 0) ?? []);
+      if (address) targets.set(formatAddress(address), id ? attempt(() => evaluate(id, scope)) : null);
+      else if (block) targets.set(configAddress(block), null);
+    }
+  }
+  return targets;
+}

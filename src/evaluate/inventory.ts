@@ -1,0 +1,135 @@
+import type { Origin } from "../config/blocks.ts";
+import type { Repeatable, Resource } from "../config/module.ts";
+import { mentionsIn, mentionsOf, reach } from "../config/references.ts";
+import { allNodes, type ModuleNode } from "../config/tree.ts";
+import { type Address, configAddress, formatAddress, type InstanceKey } from "../model/address.ts";
+import type { Instance } from "../model/inventory.ts";
+import type { Engine, Expansion, Layout } from "../model/layout.ts";
+import type { MissingInput } from "../model/unknown.ts";
+import type { Mapping, Value } from "../model/value.ts";
+import { evaluate } from "./expression.ts";
+import { importTargets } from "./imports.ts";
+import { type Expanded, ModuleScope, type Run } from "./module-scope.ts";
+import { providerSettings } from "./providers.ts";
+
+/** A block whose instances cannot be known, or an instance of a module that is not installed. */
+export interface Unexpanded {
+  readonly address: Address;
+  readonly origin: Origin;
+  readonly needs: readonly MissingInput[];
+}
+
+/** What a configuration declares, given its inputs. */
+export interface Evaluation {
+  readonly instances: readonly Instance[];
+  readonly layout: Layout;
+  /** By formatted address. */
+  readonly unexpanded: ReadonlyMap<string, Unexpanded>;
+  readonly providers: ReadonlyMap<string, Mapping>;
+  /** The ID of each `import` block's target. A target whose keys are unknown is there without any. */
+  readonly imports: ReadonlyMap<string, Value>;
+  /** The module sources that are expressions, by dotted path. */
+  readonly sources: ReadonlyMap<string, string>;
+  readonly errors: ReadonlyMap<Origin, string>;
+}
+
+export type EvaluationInputs = Omit<Run, "errors" | "instanceCount">;
+
+export function evaluateConfiguration(root: ModuleNode, engine: Engine, inputs: EvaluationInputs): Evaluation {
+  const run: Run = { ...inputs, errors: new Map(), instanceCount: 0 };
+  const instances: Instance[] = [];
+  const expansions = new Map<string, Expansion>();
+  const unexpanded = new Map<string, Unexpanded>();
+  const providers = new Map<string, Mapping>();
+  const sources = new Map<string, string>();
+
+  function record<T extends { key: InstanceKey }>(
+    node: ModuleNode,
+    address: Address,
+    block: Repeatable,
+    expanded: Expanded<T>,
+  ): readonly T[] {
+    const id = formatAddress(address);
+    const keys = expanded.instances && new Set(expanded.instances.map(({ key }) => key));
+    expansions.set(id, {
+      address,
+      repetition: block.repetition?.kind ?? "single",
+      keys,
+      keyedByInputs: keyedByInputs(node, block),
+    });
+    if (!expanded.instances) unexpanded.set(id, { address, origin: block.origin, needs: expanded.needs });
+    return expanded.instances ?? [];
+  }
+
+  function visit(scope: ModuleScope): void {
+    const { node, address: module } = scope;
+    for (const [name, settings] of providerSettings(scope)) providers.set(name, settings);
+    for (const resource of node.module.resources.values()) {
+      const { mode, type, name, ignoreChanges } = resource;
+      if (mode === "data") continue;
+      const block = { module, resource: { mode, type, name, key: undefined } };
+      for (const { address, id, provider, arguments: args } of record(
+        node,
+        block,
+        resource,
+        scope.resource(resource),
+      )) {
+        const dependencies = dependenciesOf(node, resource);
+        instances.push({ address, id, provider: provider(), arguments: args.get(), ignoreChanges, dependencies });
+      }
+    }
+    for (const call of node.module.calls.values()) {
+      const { name, origin } = call;
+      const source = call.source.kind === "literal" ? null : scope.attempt(origin)(() => evaluate(call.source, scope));
+      if (typeof source === "string") sources.set([...node.path, name].join("."), source);
+      for (const { key, scope: child } of record(
+        node,
+        { module: [...module, { name, key: undefined }] },
+        call,
+        scope.call(call),
+      )) {
+        const address = { module: [...module, { name, key }] };
+        if (child) visit(child);
+        else
+          unexpanded.set(formatAddress(address), {
+            address,
+            origin,
+            needs: [{ kind: "module", name: configAddress(address) }],
+          });
+      }
+    }
+  }
+
+  const scope = new ModuleScope(run, root);
+  visit(scope);
+  const modules = allNodes(root).map(({ path, dir, own, module }) => ({ path, dir, own, moved: module.moved }));
+  const layout = { engine, modules, expansions };
+  return { instances, layout, unexpanded, providers, imports: importTargets(scope), sources, errors: run.errors };
+}
+
+/** Remembers what is found of a block's text, which is the same in every instance of its module. */
+function perBlock<B extends object, T>(find: (node: ModuleNode, block: B) => T): (node: ModuleNode, block: B) => T {
+  const results = new WeakMap<ModuleNode, Map<B, T>>();
+  return (node, block) => {
+    const found = results.get(node) ?? new Map<B, T>();
+    const result = found.get(block) ?? find(node, block);
+    results.set(node, found.set(block, result));
+    return result;
+  };
+}
+
+const isData = (key: string) => key.startsWith("data.");
+
+const dependenciesOf = perBlock((node, resource: Resource) =>
+  Array.from(reach(node, mentionsOf(resource), isData)).flatMap(([home, { kind, name }]) =>
+    kind === "resource" && !isData(name) ? [[...home.path.map((call) => `module.${call}`), name].join(".")] : [],
+  ),
+);
+
+const keyedByInputs = perBlock((node, { repetition }: Repeatable) => {
+  if (!node.caller) return false;
+  for (const [home, { kind }] of reach(node, mentionsIn(repetition?.expression), () => true)) {
+    if (home === node && kind === "var") return true;
+  }
+  return false;
+});

@@ -1,0 +1,56 @@
+import type { Provider } from "../config/module.ts";
+import { allNodes, type ModuleNode } from "../config/tree.ts";
+import { formatKey, formatModule } from "../model/address.ts";
+import { providerName } from "../model/inventory.ts";
+import type { Mapping, Value } from "../model/value.ts";
+import { evaluateBody } from "./body.ts";
+import { withSymbols } from "./expression.ts";
+import type { ModuleScope } from "./module-scope.ts";
+
+function typeOf(node: ModuleNode, localName: string): string {
+  return node.module.providerTypes.get(localName) ?? localName;
+}
+
+function nameOf(node: ModuleNode, reference: string): string {
+  const [localName = "", alias = ""] = reference.split(".");
+  const home = formatModule(node.path.map((name) => ({ name, key: undefined })));
+  return providerName(home, typeOf(node, localName), alias);
+}
+
+/** An empty block in a called module only says that the caller passes a configuration in. */
+function isProxy(node: ModuleNode, block: Provider | undefined): boolean {
+  return node.caller !== undefined && (!block || block.body.arguments.size + block.body.blocks.size === 0);
+}
+
+/** The name of the configuration that a reference leads to, through `providers` maps and inheritance. */
+export function resolveProvider({ node, caller }: ModuleScope, reference: string, key?: Value): string {
+  if (caller && node.caller && isProxy(node, node.module.providers.get(reference))) {
+    const passed = node.caller.call.providers.get(reference);
+    if (passed) return caller.module.provider(passed, caller.scope, node.caller.call.origin);
+    const type = typeOf(node, reference);
+    const outer = [...caller.module.node.module.providerTypes].find(([, other]) => other === type)?.[0];
+    if (!reference.includes(".")) return resolveProvider(caller.module, outer ?? type);
+  }
+  return nameOf(node, reference) + (typeof key === "string" ? formatKey(key) : "");
+}
+
+/** The settings of each configuration that a module instance declares, by name. */
+export function providerSettings(scope: ModuleScope): [string, Mapping][] {
+  return [...scope.node.module.providers].flatMap(([reference, block]) => {
+    const { origin, forEach, body } = block;
+    const instances = scope.repeats({ origin, repetition: forEach && { kind: "for_each", expression: forEach } });
+    if (isProxy(scope.node, block) || "needs" in instances) return [];
+    return instances.map(({ key, symbols }): [string, Mapping] => [
+      nameOf(scope.node, reference) + formatKey(key),
+      evaluateBody(body, withSymbols(scope, symbols), scope.attempt(origin)),
+    ]);
+  });
+}
+
+/** Tells whether a state's provider configuration has an alias or a home that is gone, and so may have been renamed. */
+export function retiredProviders(root: ModuleNode): (name: string) => boolean {
+  const declared = new Set(
+    allNodes(root).flatMap((node) => Array.from(node.module.providers.keys(), (name) => nameOf(node, name))),
+  );
+  return (name) => name.includes(".") && !declared.has(name.replace(/\[.*/s, ""));
+}

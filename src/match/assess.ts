@@ -1,0 +1,70 @@
+import type { Instance, StoredObject } from "../model/inventory.ts";
+import { isSequence, isUnknown, type Mapping, type Value } from "../model/value.ts";
+import { type AttributePath, type Comparison, compareAt, emptyComparison, type Finding, Strength } from "./compare.ts";
+import { type Identity, judgeIdentity } from "./identity.ts";
+import type { ProviderCheck } from "./providers.ts";
+
+/** Everything that one instance's arguments and one object's attributes say of each other. */
+export interface Assessment extends Comparison {
+  readonly identity: Identity;
+  /** No conflict. */
+  readonly clean: boolean;
+  /** Something agrees that is more than a number or a boolean. */
+  readonly telling: boolean;
+}
+
+export function isIgnored({ ignoreChanges }: Instance, path: AttributePath): boolean {
+  if (ignoreChanges === "all") return true;
+  return ignoreChanges.some((rule) =>
+    rule.filter((step) => typeof step === "string").every((step, index) => path[index] === step),
+  );
+}
+
+/** Write-only arguments never reach a state, and `timeouts` only steer the provider. */
+export function isStored(name: string): boolean {
+  return !name.endsWith("_wo") && name !== "timeouts";
+}
+
+function refersToId(value: Value): boolean {
+  if (isSequence(value)) return value.items.some(refersToId);
+  return isUnknown(value) && value.form === "reference" && value.path.at(-1) === "id";
+}
+
+/** `args` are the instance's arguments with what is known of their references put in. */
+export function assess(instance: Instance, args: Mapping, object: StoredObject, providers: ProviderCheck): Assessment {
+  const all = emptyComparison();
+  for (const [name, value] of args.entries) {
+    const stored = object.attributes.entries.get(name);
+    // An attribute that is absent, not just null, was stored by an older provider.
+    if (stored === undefined || !isStored(name)) continue;
+    compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
+  }
+  const counts = ({ path }: Pick<Finding, "path">) => !isIgnored(instance, path);
+  const comparison = { ...all, conflicts: all.conflicts.filter(counts), openings: all.openings.filter(counts) };
+  if (providers.differs(instance, object))
+    comparison.conflicts.push({ path: ["provider"], stored: "", kind: "provider" });
+  // Whoever ignores a name by name knows that it differs. `all` says nothing of the kind.
+  const overlooked = instance.ignoreChanges === "all" ? all.conflicts : [];
+  return {
+    ...comparison,
+    identity: judgeIdentity(object, comparison, overlooked),
+    clean: comparison.conflicts.length === 0,
+    telling: comparison.agreements.some(({ strength }) => strength > Strength.setting),
+  };
+}
+
+/** The distinct attribute paths of some findings, for a report. */
+export function pathsOf(findings: readonly Finding[]): string[] {
+  return [...new Set(findings.map(({ path }) => path.join(".")))];
+}
+
+/** Whether the first agrees wherever the second does, as strongly, and somewhere better by at least `least`. */
+export function outweighs(first: Assessment, second: Assessment, least: number): boolean {
+  const strengths = ({ agreements }: Assessment) =>
+    new Map(agreements.map(({ path, stored, strength }) => [`${path} ${stored.toLowerCase()}`, strength]));
+  const [ours, theirs] = [strengths(first), strengths(second)];
+  return (
+    [...theirs].every(([where, strength]) => strength < least || (ours.get(where) ?? -1) >= strength) &&
+    [...ours].some(([where, strength]) => strength >= least && strength > (theirs.get(where) ?? -1))
+  );
+}

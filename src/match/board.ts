@@ -1,0 +1,154 @@
+import { configAddress, formatAddress, type ResourceAddress } from "../model/address.ts";
+import { entryOf } from "../model/collections.ts";
+import type { Instance, StoredObject } from "../model/inventory.ts";
+import type { Evidence, Pair } from "../model/proposal.ts";
+import type { Reference } from "../model/unknown.ts";
+import type { Mapping, Value } from "../model/value.ts";
+import { pathsOf } from "./assess.ts";
+import { Flows } from "./flows.ts";
+import { Pool } from "./pool.ts";
+import { ProviderCheck } from "./providers.ts";
+import { MAX_REFERENTS, Resolver, readReference, referencesIn } from "./resolver.ts";
+import { isFree, type New, type Old } from "./sides.ts";
+import { isUnrelated } from "./weights.ts";
+
+export interface MatchInput {
+  readonly objects: readonly {
+    readonly object: StoredObject;
+    /** Where the existing blocks and implied moves take it. */
+    readonly address: ResourceAddress;
+    /** Whether a block of the user's does so: that is a decision, where an unchanged address is only a presumption. */
+    readonly decided: boolean;
+  }[];
+  readonly instances: readonly Instance[];
+  /** The settings of each provider configuration, by name. */
+  readonly providers: ReadonlyMap<string, Mapping>;
+  /** The ID that each target of an `import` block is given. */
+  readonly imports: ReadonlyMap<string, Value>;
+}
+
+/** What a rule concludes of an instance: the object that it is, or with none, that it is new. */
+export interface Decision {
+  readonly side: New;
+  readonly old: Old | undefined;
+  readonly evidence: readonly Evidence[];
+}
+
+/** What a reference to a new object gives. It differs from every stored value. */
+export const UNBORN = "\0not created yet";
+
+/** Both sides, and what has been decided about them so far. */
+export class Board {
+  readonly olds: readonly Old[];
+  readonly news: ReadonlyMap<string, New>;
+  readonly pairs: Pair[] = [];
+  readonly flows = new Flows();
+  readonly #pools = new Map<string, Pool>();
+  readonly #providers: ProviderCheck;
+  readonly #watchers = new Map<New, Set<New>>();
+  readonly #resolver = new Resolver((reference) => this.lookup(reference));
+
+  constructor({ objects, instances, providers, imports }: MatchInput) {
+    this.#providers = new ProviderCheck(providers);
+    const importIdOf = ({ id, address }: Instance) =>
+      imports.has(id) || imports.size === 0 ? imports.get(id) : imports.get(configAddress(address));
+    this.news = new Map(
+      instances.map((instance): [string, New] => {
+        const undecided = { home: undefined, partner: undefined, created: false, group: undefined };
+        return [
+          instance.id,
+          {
+            instance,
+            importId: importIdOf(instance),
+            args: instance.arguments,
+            awaits: [],
+            sightings: [],
+            ...undecided,
+          },
+        ];
+      }),
+    );
+    const given: Decision[] = [];
+    this.olds = objects.map(({ object, address, decided }) => {
+      const old: Old = { object, address, home: this.news.get(formatAddress(address)), partner: undefined };
+      this.#pool(address).addOld(old);
+      if (old.home) old.home.home = old;
+      if (old.home && decided) given.push({ side: old.home, old, evidence: [{ kind: "address" }] });
+      return old;
+    });
+    for (const side of this.news.values()) {
+      this.poolOf(side).addNew(side);
+      this.#refresh(side);
+    }
+    this.commit(given);
+  }
+
+  poolOf(side: New | Old): Pool {
+    return this.#pool("instance" in side ? side.instance.address : side.address);
+  }
+
+  freeNews(): New[] {
+    return [...this.news.values()].filter(isFree);
+  }
+
+  /** What the decisions so far tell of a reference. */
+  lookup(reference: Reference): Value {
+    const side = this.news.get(reference.instance);
+    if (side?.partner) return readReference(reference, side.partner.object);
+    return side?.created ? UNBORN : reference;
+  }
+
+  /** The instances that a value waits for, unless they are too many to reason about. */
+  referents(value: Value): New[] | undefined {
+    const references = referencesIn(value);
+    if (references.length > MAX_REFERENTS) return undefined;
+    return [...new Set(references.flatMap(({ instance }) => this.news.get(instance) ?? []))];
+  }
+
+  /** Makes the decisions, and gives the free instances that they tell something new about. */
+  commit(decisions: readonly Decision[]): Set<New> {
+    for (const { side, old } of decisions) {
+      side.partner = old;
+      side.created = !old;
+      if (old) old.partner = side;
+      this.poolOf(side).withdraw(side);
+    }
+    const affected = new Set<New>();
+    for (const { side } of decisions) for (const watcher of this.#watchers.get(side) ?? []) affected.add(watcher);
+    for (const side of affected) this.#refresh(side);
+
+    for (const { side, old, evidence } of decisions) {
+      if (!old) continue;
+      const pool = this.poolOf(side);
+      const assessment = pool.assess(side, old);
+      this.pairs.push({
+        object: old.object,
+        instance: side.instance,
+        evidence,
+        differing: pathsOf(assessment.conflicts),
+      });
+      // What merely replaces an object at its address says nothing of that object's surroundings.
+      if (!assessment.clean && isUnrelated(pool, assessment)) continue;
+      this.flows.add(old, side);
+      for (const opening of assessment.openings) {
+        for (const referent of this.referents(opening.value) ?? []) {
+          referent.sightings.push({ ...opening, consumer: side });
+          affected.add(referent);
+        }
+      }
+    }
+    return new Set([...affected].filter(isFree));
+  }
+
+  #pool({ resource }: ResourceAddress): Pool {
+    return entryOf(this.#pools, resource.type, () => new Pool(this.#providers));
+  }
+
+  #refresh(side: New): void {
+    const { args, awaits } = this.#resolver.resolve(side.instance.arguments);
+    side.args = args;
+    side.awaits = awaits.flatMap(({ instance }) => this.news.get(instance) ?? []);
+    for (const referent of side.awaits) entryOf(this.#watchers, referent, () => new Set<New>()).add(side);
+    this.poolOf(side).changed(side);
+  }
+}

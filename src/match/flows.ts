@@ -1,0 +1,94 @@
+import { configAddress, formatKey, formatModule, type ModuleInstance, type ResourceAddress } from "../model/address.ts";
+import { entryOf } from "../model/collections.ts";
+import type { New, Old } from "./sides.ts";
+
+/** Every key along an address, as one text. */
+export function keysOf({ module, resource }: ResourceAddress): string {
+  return [...module, resource].map(({ key }) => formatKey(key)).join("");
+}
+
+/** What changes between two addresses. Objects that were refactored together share it. */
+export function changeOf(from: ResourceAddress, to: ResourceAddress): string {
+  const parts = ({ module, resource }: ResourceAddress) => [
+    formatModule(module),
+    resource.name,
+    formatKey(resource.key),
+  ];
+  const after = parts(to);
+  return JSON.stringify(parts(from).map((part, index) => (part === after[index] ? null : [part, after[index]])));
+}
+
+export function blocksOf(old: Old, side: New): string {
+  return `${configAddress(old.address)} ${configAddress(side.instance.address)}`;
+}
+
+type Modules = Map<string, ModuleInstance>;
+
+/** Which way the pairs so far went, between modules and between resource blocks. */
+export class Flows {
+  readonly #sources = new Map<string, Modules>();
+  readonly #targets = new Map<string, Modules>();
+  readonly #keepsKeys = new Map<string, boolean>();
+  readonly #changes = new Set<string>();
+  readonly #pending: [Old, New][] = [];
+  /** One pair for each two blocks, since instances share their dependencies. */
+  readonly #samples = new Map<string, New>();
+
+  /** Worked in only when asked about, which a run with nothing left to match never does. */
+  add(old: Old, side: New): void {
+    this.#pending.push([old, side]);
+  }
+
+  /** The old modules whose members came to this one, or to a module around it. */
+  sources(module: ModuleInstance): Modules {
+    return this.#follow(this.#sources, module);
+  }
+
+  targets(module: ModuleInstance): Modules {
+    return this.#follow(this.#targets, module);
+  }
+
+  /** Whether the other instances that went between these two blocks kept their keys; `undefined` if none went. */
+  keepsKeys(old: Old, side: New): boolean | undefined {
+    this.#update();
+    return this.#keepsKeys.get(blocksOf(old, side));
+  }
+
+  hasChange(old: Old, side: New): boolean {
+    this.#update();
+    return this.#changes.has(changeOf(old.address, side.instance.address));
+  }
+
+  samples(): Iterable<New> {
+    this.#update();
+    return this.#samples.values();
+  }
+
+  #follow(flows: Map<string, Modules>, module: ModuleInstance): Modules {
+    this.#update();
+    for (let depth = module.length; depth >= Math.min(1, module.length); depth--) {
+      const found = flows.get(formatModule(module.slice(0, depth)));
+      if (found && depth === module.length) return found;
+      if (!found) continue;
+      const nested = [...found.values()].map((outer) => [...outer, ...module.slice(depth)]);
+      return new Map(nested.map((inner) => [formatModule(inner), inner]));
+    }
+    return new Map();
+  }
+
+  #update(): void {
+    for (const [old, side] of this.#pending.splice(0)) {
+      const { address } = side.instance;
+      const blocks = blocksOf(old, side);
+      this.#samples.set(blocks, side);
+      this.#changes.add(changeOf(old.address, address));
+      this.#keepsKeys.set(blocks, this.#keepsKeys.get(blocks) !== false && keysOf(old.address) === keysOf(address));
+      // A nested module that keeps its own name tells where the module around it went.
+      for (let from = old.address.module, to = address.module; ; from = from.slice(0, -1), to = to.slice(0, -1)) {
+        entryOf(this.#sources, formatModule(to), (): Modules => new Map()).set(formatModule(from), from);
+        entryOf(this.#targets, formatModule(from), (): Modules => new Map()).set(formatModule(to), to);
+        if (from.length < 2 || to.length < 2 || formatModule(from.slice(-1)) !== formatModule(to.slice(-1))) break;
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import type { StoredObject } from "../model/inventory.ts";
+import { isPrimitive, type Value } from "../model/value.ts";
+import { type Agreement, type Comparison, type Finding, Strength } from "./compare.ts";
+import { textsIn } from "./spelling.ts";
+
+/** What a comparison says of the real thing that an object's `id`, `arn` and `identity` name. */
+export interface Identity {
+  /** The agreement on the thing's own name, where nothing else in its identity is in doubt. */
+  readonly confirmed: Agreement | undefined;
+  /** A part of the identity is configured otherwise. */
+  readonly differs: boolean;
+  /** The thing's own name cannot be compared. */
+  readonly unverified: boolean;
+  /** Whether the identity also spells out what the thing belongs to, as a bare name does not. */
+  readonly complete: boolean;
+}
+
+const SEPARATOR = /[/:,|_@#;= ]/;
+
+function isSegmentAt(whole: string, start: number, length: number): boolean {
+  const bounded = (outside: number, inside: number) =>
+    outside < 0 || outside >= whole.length || SEPARATOR.test(whole.charAt(outside) + whole.charAt(inside));
+  return bounded(start - 1, start) && bounded(start + length, start + length - 1);
+}
+
+/** Where a text stands in another as one or more whole segments. */
+function segmentStarts(whole: string, text: string): number[] {
+  const starts: number[] = [];
+  for (let start = text === "" ? -1 : whole.indexOf(text); start >= 0; start = whole.indexOf(text, start + 1)) {
+    if (isSegmentAt(whole, start, text.length)) starts.push(start);
+  }
+  return starts;
+}
+
+export function hasSegment(whole: string, text: string): boolean {
+  return segmentStarts(whole, text).length > 0;
+}
+
+function endsWithSegment(whole: string, text: string): boolean {
+  return text !== "" && whole.endsWith(text) && isSegmentAt(whole, whole.length - text.length, text.length);
+}
+
+function textOf(value: Value | undefined): string {
+  return value !== undefined && value !== null && isPrimitive(value) ? String(value) : "";
+}
+
+/** An object's `id`, `arn` and the parts of its `identity`. */
+export function identifiersOf({ attributes, identity }: StoredObject): [id: string, arn: string, ...rest: string[]] {
+  return [textOf(attributes.entries.get("id")), textOf(attributes.entries.get("arn")), ...textsIn(identity)];
+}
+
+export function judgeIdentity(object: StoredObject, comparison: Comparison, ignored: readonly Finding[]): Identity {
+  const identifiers = identifiersOf(object);
+  const [id, arn] = identifiers;
+  const inIdentity = ({ stored }: Finding) => identifiers.some((whole) => hasSegment(whole, stored));
+  const agreements = comparison.agreements.filter((found) => found.strength > Strength.partial && inIdentity(found));
+
+  // `prod` in `logs_prod` belongs to the name. And of two attributes with one text, the deeper (a tag) is the copy.
+  const owns = (finding: Finding, yieldsTo: (agreement: Agreement) => boolean) =>
+    identifiers.some((whole) =>
+      segmentStarts(whole, finding.stored).some(
+        (start) =>
+          !agreements.some(
+            (other) =>
+              (other.stored !== finding.stored || yieldsTo(other)) &&
+              segmentStarts(whole, other.stored).some(
+                (at) => at <= start && start + finding.stored.length <= at + other.stored.length,
+              ),
+          ),
+      ),
+    );
+  const surely = (finding: Finding) => owns(finding, (other) => other.path.length <= finding.path.length);
+  const perhaps = (finding: Finding) => owns(finding, (other) => other.path.length < finding.path.length);
+
+  const texts = comparison.conflicts.filter(({ kind }) => kind === "text");
+  const isOwnName = ({ stored }: Finding) =>
+    (endsWithSegment(id, stored) || endsWithSegment(arn, stored)) && (arn === "" || hasSegment(arn, stored));
+  const inDoubt = comparison.conflicts.some((conflict) => conflict.kind !== "provider" && perhaps(conflict));
+  const confirmed = inDoubt ? undefined : agreements.filter(isOwnName).sort((a, b) => a.path.length - b.path.length)[0];
+  return {
+    confirmed,
+    differs: texts.some(surely),
+    unverified: !confirmed && [...comparison.blind, ...ignored].some(isOwnName),
+    complete: arn !== "" || identifiers.length > 2 || (confirmed !== undefined && id !== confirmed.stored),
+  };
+}

@@ -1,0 +1,60 @@
+import { groupBy } from "../model/collections.ts";
+import type { Proposal } from "../model/proposal.ts";
+import { Board, type MatchInput } from "./board.ts";
+import { askQuestions, asNew } from "./questions.ts";
+import { byAddress, byDefault } from "./rules/address.ts";
+import { byAttributes, byAttributesSoFar } from "./rules/attributes.ts";
+import { byConsumers, byDependants } from "./rules/consumers.ts";
+import { byIdentity, byImport } from "./rules/identity.ts";
+import type { Rule } from "./rules/rule.ts";
+import { byKey, byModule } from "./rules/siblings.ts";
+import { isFree, type New } from "./sides.ts";
+
+export type { MatchInput };
+
+/** Strongest first. A rule runs only when those before it have nothing to say, so no decision is ever taken back. */
+const RULES: readonly Rule[] = [
+  byAddress,
+  byImport,
+  byAttributes,
+  byAttributesSoFar,
+  byIdentity,
+  byConsumers,
+  byModule,
+  byDefault,
+  byDependants,
+  byKey,
+  asNew,
+];
+
+/** These survey the whole board, so they wait for a fresh look at everything and do not follow each decision. */
+const SWEEPING: ReadonlySet<Rule> = new Set([byModule, byDependants, byKey]);
+
+/** Pairs old objects with new instances, and asks where the evidence is thin. */
+export function match(input: MatchInput): Proposal {
+  const board = new Board(input);
+  while (sweep(board));
+  return { pairs: board.pairs, questions: askQuestions(board) };
+}
+
+/** Shows every free instance to every rule, following up each decision along references. Says whether any was made. */
+function sweep(board: Board): boolean {
+  const free = board.freeNews();
+  if (!board.olds.some(isFree)) return false;
+  const agendas = RULES.map((rule) => ({ rule, sides: new Set<New>(free) }));
+  let progress = false;
+  for (let next = agendas[0]; next; next = agendas.find(({ sides }) => sides.size > 0)) {
+    // Nothing is judged new while the last decisions may yet free the way for a proof.
+    if (next.rule === asNew && progress && next.sides.size === free.length) return true;
+    const sides = [...next.sides].filter(isFree);
+    next.sides.clear();
+    const claims = groupBy(sides.length > 0 ? next.rule(board, sides) : [], ({ side, old }) => old ?? side);
+    // Two claims on one object cancel out.
+    const decisions = [...claims.values()].flatMap((rivals) => (rivals.length === 1 ? rivals : []));
+    progress ||= decisions.length > 0;
+    for (const side of board.commit(decisions)) {
+      for (const agenda of agendas) if (!SWEEPING.has(agenda.rule)) agenda.sides.add(side);
+    }
+  }
+  return progress;
+}

@@ -1,0 +1,229 @@
+import { entryOf, take } from "../model/collections.ts";
+import type { Unknown } from "../model/unknown.ts";
+import { fingerprint, isMapping, isUnknown, type Mapping, type Value } from "../model/value.ts";
+import { type Assessment, assess, isIgnored, isStored } from "./assess.ts";
+import type { Finding } from "./compare.ts";
+import type { ProviderCheck } from "./providers.ts";
+import { isFree, type New, type Old } from "./sides.ts";
+import { structureOf, textsIn, tokenOf } from "./spelling.ts";
+
+/** The objects that hold one value under one attribute. */
+interface Posting {
+  total: number;
+  /** Paired ones are dropped as they are met. */
+  readonly free: Set<Old>;
+}
+
+/** Instances whose arguments are alike as far as they are known: twins. They are compared as one. */
+export interface Group {
+  readonly sample: New;
+  readonly args: Mapping;
+  /** Paired ones too. */
+  size: number;
+  readonly free: Set<New>;
+  readonly assessments: Map<Old, Assessment>;
+  survey?: Survey;
+}
+
+export interface Survey {
+  /** The objects most worth comparing. Some may since have been paired. */
+  readonly candidates: readonly Old[];
+  /** Whether every object that could agree throughout is among them. */
+  readonly exhaustive: boolean;
+}
+
+/** A type with no more free objects than this has them all compared. */
+const FEW = 24;
+/** A value that no more objects than this hold is rare enough to make each a candidate by itself. */
+const RARE = 4;
+
+function shapeOf(unknown: Unknown): string {
+  const structure = structureOf(unknown);
+  if (structure !== undefined) return fingerprint(structure, shapeOf);
+  if (unknown.form === "template") return fingerprint({ kind: "tuple", items: unknown.parts }, shapeOf);
+  return unknown.form === "missing" && unknown.clues ? `?${fingerprint(unknown.clues, shapeOf)}` : "?";
+}
+
+/** The objects and instances of one type, indexed by value so that no search compares all pairs. */
+export class Pool {
+  readonly olds: Old[] = [];
+  readonly news: New[] = [];
+  readonly #providers: ProviderCheck;
+  readonly #all: Posting = { total: 0, free: new Set() };
+  readonly #postings = new Map<string, Map<string, Posting>>();
+  readonly #groups = new Map<string, Group>();
+  readonly #stale = new Set<New>();
+  readonly #claims = new Map<Old, Set<Group>>();
+  /** Groups with too many candidates to list, under their rarest value: those that fit some object, and the rest. */
+  readonly #broad = new Map<Posting, { readonly fitting: Set<Group>; readonly others: Set<Group> }>();
+
+  constructor(providers: ProviderCheck) {
+    this.#providers = providers;
+  }
+
+  addOld(old: Old): void {
+    this.olds.push(old);
+    this.#all.total++;
+    this.#all.free.add(old);
+  }
+
+  addNew(side: New): void {
+    this.news.push(side);
+    this.#stale.add(side);
+  }
+
+  /** To be called when an instance's arguments become better known. */
+  changed(side: New): void {
+    this.#stale.add(side);
+  }
+
+  /** To be called when an instance is decided. */
+  withdraw(side: New): void {
+    side.group?.free.delete(side);
+    if (side.partner) this.#all.free.delete(side.partner);
+  }
+
+  get freeOlds(): ReadonlySet<Old> {
+    return this.#all.free;
+  }
+
+  assess(side: New, old: Old): Assessment {
+    return assess(side.instance, side.args, old.object, this.#providers);
+  }
+
+  /** As `assess`, but remembered. The openings are those of any one member. */
+  assessGroup(group: Group, old: Old): Assessment {
+    return entryOf(group.assessments, old, () =>
+      assess(group.sample.instance, group.args, old.object, this.#providers),
+    );
+  }
+
+  /** How many objects of the type, paired or not, hold the value that a finding is about. */
+  holderCount({ path, stored }: Finding): number {
+    return this.#index(path[0] ?? "").get(tokenOf(stored))?.total ?? 1;
+  }
+
+  /** The free objects that hold a text under an attribute. */
+  holders(attribute: string, text: string, limit: number): Old[] {
+    return this.#freeIn(this.#index(attribute).get(tokenOf(text)), limit);
+  }
+
+  groupOf(side: New): Group {
+    this.#regroup();
+    if (!side.group) throw new Error("An instance is in no group.");
+    return side.group;
+  }
+
+  survey(group: Group): Survey {
+    const { survey } = group;
+    if (!survey || !(survey.exhaustive || survey.candidates.every(isFree))) group.survey = this.#search(group);
+    return group.survey ?? this.#search(group);
+  }
+
+  /** The free objects with which a group has no conflict. */
+  fits(group: Group): Old[] {
+    return this.survey(group).candidates.filter((old) => isFree(old) && this.assessGroup(group, old).clean);
+  }
+
+  /** The groups with a free member that may be this object. All that fit it are among them. */
+  claimants(old: Old): Group[] {
+    this.#regroup();
+    const groups = new Set(this.#claims.get(old));
+    if (this.#broad.size > 0) {
+      for (const posting of [this.#all, ...this.#postingsOf(old)]) {
+        const broad = this.#broad.get(posting);
+        for (const group of broad?.fitting ?? []) groups.add(group);
+        for (const group of take(broad?.others ?? [], FEW, ({ free }) => free.size > 0)) groups.add(group);
+      }
+    }
+    return [...groups].filter(({ free }) => free.size > 0);
+  }
+
+  #regroup(): void {
+    if (this.#stale.size === 0) return;
+    const touched = new Set<Group>();
+    for (const side of this.#stale) {
+      if (side.group) {
+        side.group.size--;
+        side.group.free.delete(side);
+      }
+      const { provider, ignoreChanges } = side.instance;
+      const key = `${provider} ${ignoreChanges} ${side.importId !== undefined} ${fingerprint(side.args, shapeOf)}`;
+      side.group = entryOf(this.#groups, key, () => ({
+        sample: side,
+        args: side.args,
+        size: 0,
+        free: new Set(),
+        assessments: new Map(),
+      }));
+      side.group.size++;
+      if (isFree(side)) touched.add(side.group);
+      if (isFree(side)) side.group.free.add(side);
+    }
+    this.#stale.clear();
+    for (const group of touched) this.survey(group);
+  }
+
+  #search(group: Group): Survey {
+    const survey =
+      this.#all.free.size <= FEW ? { candidates: [...this.#all.free], exhaustive: true } : this.#searchByValue(group);
+    for (const old of survey.candidates) entryOf(this.#claims, old, () => new Set<Group>()).add(group);
+    return survey;
+  }
+
+  #searchByValue(group: Group): Survey {
+    const required = new Set<Posting>();
+    const hints = new Set<Posting>();
+    const add = (attribute: string, value: Value, into: Set<Posting>) => {
+      for (const text of textsIn(value)) {
+        const posting = this.#index(attribute).get(tokenOf(text));
+        // Zero and false also agree with nothing stored.
+        if (posting) (text === "0" || text === "false" ? hints : into).add(posting);
+      }
+    };
+    for (const [attribute, value] of group.args.entries) {
+      if (!isStored(attribute)) continue;
+      const parts = isMapping(value) ? [...value.entries] : [["", value] as const];
+      const { instance } = group.sample;
+      for (const [name, part] of parts) add(attribute, part, isIgnored(instance, [attribute, name]) ? hints : required);
+      if (isUnknown(value) && value.form === "missing") add(attribute, value.clues ?? null, hints);
+    }
+
+    const [rarest = this.#all, ...rest] = [...required].sort((a, b) => a.total - b.total);
+    const agreeing = this.#freeIn(rarest, FEW + 1, (old) => rest.every(({ free }) => free.has(old)));
+    const rare = [...required, ...hints].flatMap((posting) =>
+      posting.total <= RARE ? this.#freeIn(posting, RARE) : [],
+    );
+    const candidates = new Set([...agreeing, ...rare.slice(0, FEW)]);
+    if (agreeing.length <= FEW)
+      return { candidates: candidates.size > 0 ? [...candidates] : this.#freeIn(rarest, RARE), exhaustive: true };
+
+    const broad = entryOf(this.#broad, rarest, () => ({ fitting: new Set<Group>(), others: new Set<Group>() }));
+    const fitting = [...candidates].some((old) => this.assessGroup(group, old).clean);
+    broad[fitting ? "fitting" : "others"].add(group);
+    return { candidates: [...candidates], exhaustive: false };
+  }
+
+  #freeIn(posting: Posting | undefined, limit: number, passes: (old: Old) => boolean = () => true): Old[] {
+    return take(posting?.free ?? [], limit, (old) => (isFree(old) ? passes(old) : !posting?.free.delete(old)));
+  }
+
+  #postingsOf(old: Old): Posting[] {
+    return [...this.#postings].flatMap(([attribute, index]) =>
+      textsIn(old.object.attributes.entries.get(attribute)).flatMap((text) => index.get(tokenOf(text)) ?? []),
+    );
+  }
+
+  #index(attribute: string): Map<string, Posting> {
+    return entryOf(this.#postings, attribute, () => {
+      const index = new Map<string, Posting>();
+      for (const old of this.olds) {
+        for (const text of textsIn(old.object.attributes.entries.get(attribute))) {
+          const posting = entryOf(index, tokenOf(text), () => ({ total: 0, free: new Set<Old>() }));
+          posting.total = posting.free.add(old).size;
+        }
+      }
+      return index;
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import type { Instance, StoredObject } from "../model/inventory.ts";
+import { fingerprint, isPrimitive, type Mapping, object, type Value } from "../model/value.ts";
+import { hasSegment, identifiersOf } from "./identity.ts";
+import { isEmpty, isRespelling } from "./spelling.ts";
+
+const UNSET = object();
+
+/** Tells whether an instance is served by another provider configuration (a region, an account) than an object was. */
+export class ProviderCheck {
+  readonly #settings: ReadonlyMap<string, Mapping>;
+  /** The settings in which two configurations of one provider differ, such as the region. */
+  readonly #varying = new Set<string>();
+
+  constructor(settings: ReadonlyMap<string, Mapping>) {
+    this.#settings = settings;
+    const firstOfType = new Map<string, Mapping>();
+    for (const [name, own] of settings) {
+      const type = name.replace(/^(?:module\.[^.]+\.)*/, "").replace(/\..*/s, "");
+      const first = firstOfType.get(type) ?? own;
+      firstOfType.set(type, first);
+      for (const setting of differing(first, own)) this.#varying.add(setting);
+    }
+  }
+
+  /** An alias is only a name, so what the object itself records of a setting counts for more. */
+  differs(instance: Instance, stored: StoredObject): boolean {
+    const renamed = stored.provider !== undefined && stored.provider !== instance.provider;
+    if (!renamed && this.#varying.size === 0) return false;
+    const now = this.#settings.get(instance.provider) ?? UNSET;
+    const recorded = (setting: string): boolean | undefined => {
+      const wanted = instance.arguments.entries.get(setting) ?? now.entries.get(setting) ?? null;
+      if (wanted === null || !isPrimitive(wanted)) return undefined;
+      const found = stored.attributes.entries.get(setting) ?? null;
+      if (found !== null && isPrimitive(found) && !isEmpty(found)) return isRespelling(String(wanted), String(found));
+      return identifiersOf(stored).some((whole) => hasSegment(whole, String(wanted))) || undefined;
+    };
+    const inherited = [...(renamed ? now.entries.keys() : this.#varying)].filter(
+      (name) => !instance.arguments.entries.has(name),
+    );
+    if (inherited.some((setting) => recorded(setting) === false)) return true;
+
+    if (!renamed || stored.provider === undefined) return false;
+    // A default configuration needs no block. An alias that is gone has been renamed, for all we know.
+    const before = this.#settings.get(stored.provider) ?? (stored.provider.includes(".") ? now : UNSET);
+    return differing(before, now).some((setting) => recorded(setting) !== true);
+  }
+}
+
+function differing(left: Mapping, right: Mapping): string[] {
+  const spelled = (value: Value | undefined) =>
+    fingerprint(value ?? null, (unknown) => (unknown.form === "missing" ? unknown.input.name : "?"));
+  const names = new Set([...left.entries.keys(), ...right.entries.keys()]);
+  return [...names].filter((name) => spelled(left.entries.get(name)) !== spelled(right.entries.get(name)));
+}

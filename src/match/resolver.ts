@@ -1,0 +1,53 @@
+import { take } from "../model/collections.ts";
+import type { StoredObject } from "../model/inventory.ts";
+import { advance, causes, failure, type Reference, replaceUnknowns, type Unknown } from "../model/unknown.ts";
+import { isMapping, type Mapping, type Value, valueAt } from "../model/value.ts";
+
+/** A value that waits for more instances than this is watched, and hypothesized about, by the first ones only. */
+export const MAX_REFERENTS = 16;
+
+export function referencesIn(value: Value): Reference[] {
+  return take(causes(value), MAX_REFERENTS + 1, ({ form }) => form === "reference").filter(
+    (cause) => cause.form === "reference",
+  );
+}
+
+/** What a reference gives if its instance is that object. */
+export function readReference({ path }: Reference, object: StoredObject): Value {
+  const found = valueAt(object.attributes, path);
+  return found === undefined ? failure("the stored object has no such attribute") : found;
+}
+
+/** Substitutes as instances get paired. A large value that many instances share is worked out once, not once for each. */
+export class Resolver {
+  readonly #lookup: (reference: Reference) => Value;
+  readonly #results = new WeakMap<Unknown, { readonly value: Value; readonly awaits: readonly Reference[] }>();
+
+  /** `lookup` gives the reference itself until it knows better, and then never changes its answer. */
+  constructor(lookup: (reference: Reference) => Value) {
+    this.#lookup = lookup;
+  }
+
+  /** The arguments as now known, and references whose pairing would tell more. */
+  resolve(args: Mapping): { readonly args: Mapping; readonly awaits: readonly Reference[] } {
+    const awaits: Reference[] = [];
+    const resolved = replaceUnknowns(args, (unknown) => {
+      const value = this.#replace(unknown);
+      awaits.push(
+        ...(this.#results.get(unknown)?.awaits ?? (value === unknown && unknown.form === "reference" ? [unknown] : [])),
+      );
+      return value;
+    });
+    return { args: isMapping(resolved) ? resolved : args, awaits };
+  }
+
+  readonly #replace = (unknown: Unknown): Value => {
+    if (unknown.form === "missing") return unknown;
+    if (unknown.form === "reference") return this.#lookup(unknown);
+    const earlier = this.#results.get(unknown);
+    if (earlier?.awaits.every((reference) => this.#lookup(reference) === reference)) return earlier.value;
+    const value = advance(unknown, this.#replace);
+    this.#results.set(unknown, { value, awaits: referencesIn(value) });
+    return value;
+  };
+}

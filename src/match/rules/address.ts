@@ -1,0 +1,48 @@
+import type { Assessment } from "../assess.ts";
+import type { Board, Decision } from "../board.ts";
+import { Strength } from "../compare.ts";
+import { isFree, type New, type Old } from "../sides.ts";
+import { isDistinguished, isUnrelated } from "../weights.ts";
+import { eachAlone, holdsHome } from "./rule.ts";
+
+function stay(side: New, old: Old): Decision {
+  return { side, old, evidence: [{ kind: "address" }] };
+}
+
+/** An object stays at its address if it agrees there on a value of its own. A mere lookalike waits: its neighbours may have shifted. */
+export const byAddress = eachAlone((board, side) => {
+  const { home } = side;
+  if (!home || !isFree(home)) return undefined;
+  const pool = board.poolOf(side);
+  const assessment = pool.assess(side, home);
+  const alone = pool.olds.length === 1 && pool.news.length === 1;
+  return assessment.clean && (alone || isDistinguished(pool, assessment)) ? stay(side, home) : undefined;
+});
+
+/** With nothing proved against it, an address is kept even through edits, unless another pairing looks better. */
+export const byDefault = eachAlone((board, side) => {
+  const { home } = side;
+  if (!home || !isFree(home)) return undefined;
+  const undecided = (referent: New) => isFree(referent) && referent.home !== undefined && isFree(referent.home);
+  if (side.awaits.some(undecided)) return undefined;
+  const assessment = board.poolOf(side).assess(side, home);
+  return assessment.clean || !hasBetterPairing(board, side, home, assessment) ? stay(side, home) : undefined;
+});
+
+function hasBetterPairing(board: Board, side: New, home: Old, atHome: Assessment): boolean {
+  const pool = board.poolOf(side);
+  const texts = ({ agreements }: Assessment) => agreements.filter(({ strength }) => strength > Strength.setting).length;
+  const isBetter = (other: Assessment) =>
+    other.conflicts.length < atHome.conflicts.length && texts(other) > texts(atHome) && !isUnrelated(pool, other);
+  const group = pool.groupOf(side);
+  return (
+    pool
+      .survey(group)
+      .candidates.some((old) => isFree(old) && isBetter(pool.assessGroup(group, old)) && !holdsHome(board, old.home)) ||
+    pool
+      .claimants(home)
+      .some(
+        (rival) => isBetter(pool.assessGroup(rival, home)) && [...rival.free].some((other) => !holdsHome(board, other)),
+      )
+  );
+}

@@ -1,0 +1,71 @@
+import { formatAddress, formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
+import { entryOf, groupBy } from "../../model/collections.ts";
+import type { Board } from "../board.ts";
+import { isFree, type New, type Old } from "../sides.ts";
+import { isName, isUnrelated } from "../weights.ts";
+
+interface Neighbours {
+  readonly olds: ReadonlyMap<string, Old>;
+  readonly byModule: ReadonlyMap<string, New[]>;
+  readonly byKey: ReadonlyMap<string, New[]>;
+}
+
+const neighbours = new WeakMap<Board, Neighbours>();
+
+function keyInModule({ module, resource }: ResourceAddress): string {
+  return formatModule(module) + formatKey(resource.key);
+}
+
+function neighboursOn(board: Board): Neighbours {
+  return entryOf(neighbours, board, () => ({
+    olds: new Map(board.olds.map((old) => [formatAddress(old.address), old])),
+    byModule: groupBy(board.news.values(), ({ instance }) => formatModule(instance.address.module)),
+    byKey: groupBy(board.news.values(), ({ instance }) => keyInModule(instance.address)),
+  }));
+}
+
+/**
+ * When one module instance or key goes and another comes, their generic members look alike. Tells whether the
+ * other members, taken name for name, say that these are two different things.
+ */
+export function dissentCheck(board: Board): (side: New, old: Old) => boolean {
+  const tallies = new Map<string, { dissenters: number; supporters: number }>();
+  return (side, old) => {
+    const [from, to] = [old.address, side.instance.address];
+    const acrossModules = formatModule(from.module) !== formatModule(to.module);
+    const acrossKeys =
+      from.resource.key !== to.resource.key && from.resource.key !== undefined && to.resource.key !== undefined;
+    if (acrossModules ? from.module.length === 0 || to.module.length === 0 : !acrossKeys) return false;
+
+    const place = (address: ResourceAddress) => (acrossModules ? formatModule(address.module) : keyInModule(address));
+    const tally = entryOf(tallies, `${place(from)} ${place(to)}`, () => {
+      const { olds, byModule, byKey } = neighboursOn(board);
+      const verdicts = ((acrossModules ? byModule : byKey).get(place(to)) ?? []).map((member) => {
+        const { resource } = member.instance.address;
+        const namesake = olds.get(
+          formatAddress({
+            module: from.module,
+            resource: acrossModules ? resource : { ...resource, key: from.resource.key },
+          }),
+        );
+        return namesake && verdictOn(board, member, namesake);
+      });
+      const count = (verdict: string) => verdicts.filter((found) => found === verdict).length;
+      return { dissenters: count("dissents"), supporters: count("supports") };
+    });
+    // The instance asked about is among the supporters.
+    return tally.dissenters > 0 && tally.supporters - 1 <= tally.dissenters;
+  };
+}
+
+function verdictOn(board: Board, side: New, old: Old): "supports" | "dissents" | undefined {
+  if (side.partner === old) return "supports";
+  if (side.partner || side.home || !isFree(old) || old.home) return undefined;
+  const pool = board.poolOf(side);
+  const assessment = pool.assess(side, old);
+  if (assessment.clean || assessment.identity.confirmed) return assessment.telling ? "supports" : undefined;
+  const foreign =
+    isUnrelated(pool, assessment) ||
+    assessment.conflicts.some((conflict) => conflict.kind === "text" && isName(conflict));
+  return foreign && pool.fits(pool.groupOf(side)).length === 0 ? "dissents" : undefined;
+}

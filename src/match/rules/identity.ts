@@ -1,0 +1,64 @@
+import { only } from "../../model/collections.ts";
+import { isPrimitive } from "../../model/value.ts";
+import type { Assessment } from "../assess.ts";
+import type { Board } from "../board.ts";
+import type { AttributePath } from "../compare.ts";
+import { isSupported } from "../hypothesis.ts";
+import { hasSegment, identifiersOf } from "../identity.ts";
+import { isFree, type New, type Old } from "../sides.ts";
+import { textsIn } from "../spelling.ts";
+import { eachAlone, holdsHome } from "./rule.ts";
+
+/** By convention, an argument of such a name says what an object is attached to. */
+function isPointer(path: AttributePath): boolean {
+  return path.length === 1 && /_(?:id|arn|name)$/.test(path[0] ?? "");
+}
+
+function namesSameThing({ identity, conflicts }: Assessment): boolean {
+  // A bare name is unique only within its parent, which the identity then does not show.
+  const reattached = !identity.complete && conflicts.some(({ path }) => isPointer(path));
+  return identity.confirmed !== undefined && !reattached && conflicts.every(({ kind }) => kind !== "provider");
+}
+
+/** Whether a reference that is still open may yet turn out to change the identity. */
+function hangsOnReference(board: Board, side: New, old: Old): boolean {
+  const { openings, identity } = board.poolOf(side).assess(side, old);
+  const identifiers = identifiersOf(old.object);
+  const inIdentity = (text: string) => identifiers.some((whole) => hasSegment(whole, text));
+  const decisive = openings.some(
+    ({ path, stored }) =>
+      (!identity.complete && isPointer(path)) || stored.some((value) => textsIn(value).some(inIdentity)),
+  );
+  return decisive && !isSupported(board, side, old);
+}
+
+/** An instance that names the same real thing is that object, whatever else was edited. */
+export const byIdentity = eachAlone((board, side) => {
+  const pool = board.poolOf(side);
+  const group = pool.groupOf(side);
+  const old = only(
+    pool.survey(group).candidates.filter((other) => isFree(other) && namesSameThing(pool.assessGroup(group, other))),
+  );
+  if (!old || group.free.size > 1 || holdsHome(board, side) || holdsHome(board, old.home)) return undefined;
+  const rivalled = pool.claimants(old).some((rival) => rival !== group && namesSameThing(pool.assessGroup(rival, old)));
+  if (rivalled || hangsOnReference(board, side, old)) return undefined;
+  const attribute = pool.assessGroup(group, old).identity.confirmed?.path.join(".") ?? "";
+  return { side, old, evidence: [{ kind: "identity", attribute }] };
+});
+
+/** An `import` block that was renamed along with its resource would import an object and destroy it in one plan. */
+export const byImport = eachAlone((board, side) => {
+  const { importId = null, home } = side;
+  if (home || importId === null || !isPrimitive(importId)) return undefined;
+  const id = String(importId);
+  const pool = board.poolOf(side);
+  const holders = new Set(["id", "arn"].flatMap((attribute) => pool.holders(attribute, id, 8)));
+  const old = only(
+    [...holders].filter((other) => {
+      const { identity, conflicts } = pool.assess(side, other);
+      const elsewhere = identity.differs || conflicts.some(({ kind }) => kind === "provider");
+      return identifiersOf(other.object).includes(id) && !elsewhere && !other.home;
+    }),
+  );
+  return old && { side, old, evidence: [{ kind: "import" }] };
+});

@@ -1,0 +1,87 @@
+import { formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
+import { groupBy, only } from "../../model/collections.ts";
+import type { Board, Decision } from "../board.ts";
+import { blocksOf, keysOf } from "../flows.ts";
+import { isContradicted, isSupported } from "../hypothesis.ts";
+import { isFree, type New, type Old } from "../sides.ts";
+import { dissentCheck } from "./dissent.ts";
+import { agreeing, isAvailable, type Rule } from "./rule.ts";
+
+/** Among more lookalikes or modules than this, none is the only one. */
+const MAX_NEIGHBOURS = 32;
+
+/** The free objects and instances that share a label, such as their module and type. */
+function neighbourhoods(board: Board, labelOf: (address: ResourceAddress) => string) {
+  const olds = groupBy(board.olds.filter(isFree), ({ address }) => labelOf(address));
+  const news = groupBy(board.freeNews(), ({ instance }) => labelOf(instance.address));
+  const fits = (side: New, old: Old) => board.poolOf(side).assessGroup(board.poolOf(side).groupOf(side), old).clean;
+  const among = <T>(groups: Map<string, T[]>, places: readonly ResourceAddress[], passes: (item: T) => boolean) => {
+    const lists = places.map((place) => groups.get(labelOf(place)) ?? []);
+    return lists.some(({ length }) => length > MAX_NEIGHBOURS) ? [] : lists.flat().filter(passes);
+  };
+  /** The one object in some places that fits an instance, if that is also the one instance to fit it where it may have gone. */
+  return (side: New, origins: readonly ResourceAddress[], destinations: (old: Old) => readonly ResourceAddress[]) => {
+    const old = only(among(olds, origins, (other) => fits(side, other)));
+    return old && only(among(news, destinations(old), (other) => fits(other, old))) === side ? old : undefined;
+  };
+}
+
+function isBorneOut(board: Board, side: New, old: Old): boolean {
+  return !isContradicted(board, side, old) && isSupported(board, side, old);
+}
+
+/** What is left of a module goes where its other members went. */
+export const byModule: Rule = (board, sides) => {
+  const { flows } = board;
+  const ofType = ({ module, resource }: ResourceAddress) => `${formatModule(module)} ${resource.type}`;
+  const byType = neighbourhoods(board, ofType);
+  const byName = neighbourhoods(
+    board,
+    (address) => `${ofType(address)} ${address.resource.name}${formatKey(address.resource.key)}`,
+  );
+  return sides.flatMap((side): Decision[] => {
+    const to = side.instance.address;
+    const sources = flows.sources(to.module);
+    if (sources.size > MAX_NEIGHBOURS) return [];
+    const origins = Array.from(sources.values(), (module) => ({ ...to, module }));
+    const destinations = ({ address }: Old) => {
+      const targets = flows.targets(address.module);
+      return targets.size > MAX_NEIGHBOURS ? [] : Array.from(targets.values(), (module) => ({ ...address, module }));
+    };
+    const namesake = byName(side, origins, destinations);
+    const old = namesake ?? byType(side, origins, destinations);
+    if (!old || old === side.home) return [];
+
+    const assessment = board.poolOf(side).assess(side, old);
+    const [allCame, allWent] = [sources.size === 1, flows.targets(old.address.module).size === 1];
+    // A module that stayed is no evidence of a rename inside it. It only rules out the twins in other modules.
+    const stayed = formatModule(old.address.module) === formatModule(to.module);
+    const positive = stayed
+      ? to.module.length > 0 && assessment.telling && old.address.resource.name !== to.resource.name
+      : (allCame || allWent) && (namesake !== undefined || assessment.agreements.length > 0);
+    const wholly = !stayed && allCame && allWent && namesake !== undefined && side.importId === undefined;
+    const proved = positive && (wholly || isAvailable(board, side, old)) && isBorneOut(board, side, old);
+    return proved ? [{ side, old, evidence: [{ kind: "siblings" }, ...agreeing(assessment)] }] : [];
+  });
+};
+
+/** An instance of a renamed block keeps its key. */
+export const byKey: Rule = (board, sides) => {
+  const byKeys = neighbourhoods(board, (address) => `${address.resource.type} ${keysOf(address)}`);
+  const dissents = dissentCheck(board);
+  const options = sides.flatMap((side) => {
+    const to = side.instance.address;
+    const old = keysOf(to) === "" ? undefined : byKeys(side, [to], () => [to]);
+    return old && isAvailable(board, side, old) && isBorneOut(board, side, old) ? [{ side, old }] : [];
+  });
+  const byBlocks = groupBy(options, ({ side, old }) => blocksOf(old, side));
+  return options.flatMap(({ side, old }): Decision[] => {
+    const assessment = board.poolOf(side).assess(side, old);
+    const others = board.flows.keepsKeys(old, side);
+    // Any two lists share their indices, and toggles their one key. Several words are no coincidence.
+    const several = (byBlocks.get(blocksOf(old, side))?.length ?? 0) > 1;
+    const words = keysOf(old.address).includes('"') && several && !assessment.identity.unverified;
+    const proved = (others ?? words) && !dissents(side, old);
+    return proved ? [{ side, old, evidence: [{ kind: others ? "siblings" : "key" }, ...agreeing(assessment)] }] : [];
+  });
+};

@@ -1,0 +1,42 @@
+import type { ResourceAddress } from "../model/address.ts";
+import type { Instance, StoredObject } from "../model/inventory.ts";
+import type { Mapping, Value } from "../model/value.ts";
+import type { Opening } from "./compare.ts";
+import type { Group } from "./pool.ts";
+
+/** A stored object while it is being matched. */
+export interface Old {
+  readonly object: StoredObject;
+  /** Where the existing blocks and implied moves take it. */
+  readonly address: ResourceAddress;
+  /** The instance declared at that address. */
+  home: New | undefined;
+  partner: New | undefined;
+}
+
+/** A declared instance while it is being matched. */
+export interface New {
+  readonly instance: Instance;
+  /** The ID that an `import` block gives it; `undefined` without such a block. */
+  readonly importId: Value | undefined;
+  /** Its arguments, with what the pairs so far tell of their references. */
+  args: Mapping;
+  /** The instances that its arguments still wait for. */
+  awaits: readonly New[];
+  /** The object that Terraform would leave at its address. */
+  home: Old | undefined;
+  partner: Old | undefined;
+  /** Judged to be none of the old objects. */
+  created: boolean;
+  group: Group | undefined;
+  readonly sightings: Sighting[];
+}
+
+/** A paired object refers to an instance here, and its state shows what the value was. */
+export interface Sighting extends Opening {
+  readonly consumer: New;
+}
+
+export function isFree(side: Old | New): boolean {
+  return side.partner === undefined && !("created" in side && side.created);
+}

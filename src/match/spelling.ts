@@ -1,0 +1,140 @@
+import { createHash } from "node:crypto";
+import { valueOfJson } from "../model/json.ts";
+import { type Template, template, type Unknown } from "../model/unknown.ts";
+import { isMapping, isPrimitive, isSequence, members, type Value } from "../model/value.ts";
+
+// How providers respell what they are given. Nothing here knows an attribute's name.
+
+const NUMBER = /^-?\d+(?:\.\d+)?$/;
+const LINK = /^(?:arn:|https?:\/\/|projects\/|\/subscriptions\/)/;
+
+/** Numbers and booleans are plain settings, unless so long that they must be identifiers. */
+export function isSetting(text: string): boolean {
+  return text === "true" || text === "false" || (text.length < 10 && NUMBER.test(text));
+}
+
+export function isEmpty(value: Value | undefined): boolean {
+  if (value === undefined || value === null || value === "") return true;
+  return (isSequence(value) || isMapping(value)) && members(value).every(isEmpty);
+}
+
+/** What a text is indexed under: the same for most of its spellings. */
+export function tokenOf(text: string): string {
+  const tail = LINK.test(text) ? text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf(":")) + 1) : text;
+  return (tail.length > 1 ? tail : text).toLowerCase().replace(/\s+|\.$/g, "");
+}
+
+const UNITS: Readonly<Record<string, number>> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
+const SCALES: Readonly<Record<string, number>> = {
+  m: 1e-3,
+  "": 1,
+  k: 1e3,
+  M: 1e6,
+  G: 1e9,
+  Ki: 2 ** 10,
+  Mi: 2 ** 20,
+  Gi: 2 ** 30,
+  Ti: 2 ** 40,
+};
+
+function seconds(text: string): number {
+  if (!/^(?:[\d.]+(?:ms|[smhd]))+$/.test(text)) return Number.NaN;
+  return [...text.matchAll(/([\d.]+)([a-z]+)/g)].reduce(
+    (sum, [, amount, unit = ""]) => sum + Number(amount) * (UNITS[unit] ?? 0),
+    0,
+  );
+}
+
+function quantity(text: string): number {
+  const [, amount, scale = ""] = /^(-?\d{1,15}(?:\.\d+)?)([a-zA-Z]{0,2})$/.exec(text) ?? [];
+  return Number(amount) * (SCALES[scale] ?? Number.NaN);
+}
+
+const DIGESTS: Readonly<Record<number, string>> = { 32: "md5", 40: "sha1", 64: "sha256", 128: "sha512" };
+
+export function isDigest(text: string): boolean {
+  return text.length in DIGESTS && /^[\da-f]+$/.test(text);
+}
+
+function isEncodingOf(stored: string, configured: string): boolean {
+  if (!isDigest(stored))
+    return (
+      stored.length > 16 && stored.length > configured.length && stored === Buffer.from(configured).toString("base64")
+    );
+  const digest = (data: string | Buffer) =>
+    createHash(DIGESTS[stored.length] ?? "")
+      .update(data)
+      .digest("hex");
+  return stored === digest(configured) || stored === digest(Buffer.from(configured, "base64"));
+}
+
+function isLinkTo(link: string, name: string): boolean {
+  return LINK.test(link) && (link.endsWith(`/${name}`) || link.endsWith(`:${name}`));
+}
+
+/** Whether a provider that is given one text may store the other. */
+export function isRespelling(configured: string, stored: string): boolean {
+  const [left = "", right = ""] = [configured, stored].map((text) =>
+    text.trim().replaceAll("\r\n", "\n").replace(/\.$/, ""),
+  );
+  // A provider folds to one case. Two different mixtures are two names.
+  if (right === left || right === left.toLowerCase() || right === left.toUpperCase()) return true;
+  if (right === left.toLowerCase().replaceAll(" ", "")) return true;
+  if (/^-?[\d.]/.test(left) && (quantity(left) === quantity(right) || seconds(left) === seconds(right))) return true;
+  if (LINK.test(left) && left.toLowerCase() === right.toLowerCase() && left.startsWith("/")) return true;
+  return isLinkTo(right, left) || isLinkTo(left, right) || isEncodingOf(stored, configured);
+}
+
+/** A word against a small number is a name and its code (`"all"`, `"-1"`) for all that can be told offline. */
+export function isWordAndCode(left: string, right: string): boolean {
+  const holds = (word: string, code: string) =>
+    /^[a-z]{2,8}\d?$/i.test(word) && !isSetting(word) && /^-?\d{1,3}$/.test(code);
+  return holds(left, right) || holds(right, left);
+}
+
+/** The structure in a JSON text. */
+export function documentOf(text: string): Value | undefined {
+  if (!/^\s*[{[]/.test(text)) return undefined;
+  try {
+    // Long integers would be rounded into agreeing.
+    return valueOfJson(JSON.parse(text.replace(/(?<=[:[,]\s*)-?\d{16,}(?=\s*[,\]}])/g, '"$&"')));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The structure in JSON written as a template, if its holes all lie inside strings. */
+export function documentWithHoles({ parts }: Template): Value | undefined {
+  const MARK = "\ue000";
+  const marked = parts.map((part, index) => (typeof part === "string" ? part : `${MARK}${index}${MARK}`));
+  const restore = (value: Value): Value => {
+    if (isSequence(value)) return { kind: value.kind, items: value.items.map(restore) };
+    if (isMapping(value))
+      return { kind: value.kind, entries: new Map([...value.entries].map(([key, item]) => [key, restore(item)])) };
+    if (typeof value !== "string" || !value.includes(MARK)) return value;
+    const pieces = value
+      .split(MARK)
+      .map((piece, index): string | Unknown => (index % 2 === 1 ? (parts[Number(piece)] ?? "") : piece));
+    return template(pieces);
+  };
+  const document = documentOf(marked.join(""));
+  return document === undefined ? undefined : restore(document);
+}
+
+/** Every known text in a value, those inside JSON documents included. */
+export function textsIn(value: Value | undefined, found: string[] = []): string[] {
+  if (value === undefined || value === null || value === "") return found;
+  if (isPrimitive(value)) {
+    const document = typeof value === "string" ? documentOf(value) : undefined;
+    if (document === undefined) found.push(String(value));
+    else textsIn(document, found);
+  } else if (value.kind !== "unknown") for (const item of members(value)) textsIn(item, found);
+  else textsIn(structureOf(value), found);
+  return found;
+}
+
+/** The structure of a JSON text that is not yet wholly known. */
+export function structureOf(unknown: Unknown): Value | undefined {
+  if (unknown.form === "template") return documentWithHoles(unknown);
+  return unknown.form === "deferred" && unknown.operation === "jsonencode" ? unknown.operands[0] : undefined;
+}

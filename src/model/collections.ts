@@ -1,0 +1,33 @@
+/** The entry under a key, made first if there is none. */
+export function entryOf<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+export function groupBy<K, T>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) entryOf(groups, keyOf(item), (): T[] => []).push(item);
+  return groups;
+}
+
+/** The item of a list that has exactly one. */
+export function only<T>(items: readonly T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
+
+/** The first items that pass, without visiting the rest. */
+export function take<T>(items: Iterable<T>, limit: number, passes: (item: T) => boolean = () => true): T[] {
+  const taken: T[] = [];
+  for (const item of items) {
+    if (passes(item) && taken.push(item) >= limit) break;
+  }
+  return taken;
+}

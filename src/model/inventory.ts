@@ -1,0 +1,32 @@
+import type { ResourceAddress } from "./address.ts";
+import type { Mapping, Path, Value } from "./value.ts";
+
+/** The old side: one instance as a state records it. */
+export interface StoredObject {
+  readonly address: ResourceAddress;
+  /** As `providerName` spells it; `undefined` where the source does not tell the alias. */
+  readonly provider: string | undefined;
+  readonly attributes: Mapping;
+  /** The provider's own statement of which real thing this is, or null. */
+  readonly identity: Value;
+  /** Addresses with no keys, transitive. */
+  readonly dependencies: readonly string[];
+}
+
+/** The new side: one managed resource instance that the configuration declares. */
+export interface Instance {
+  readonly address: ResourceAddress;
+  /** The formatted address, by which a `Reference` names it. */
+  readonly id: string;
+  /** As `providerName` spells it. */
+  readonly provider: string;
+  readonly arguments: Mapping;
+  readonly ignoreChanges: readonly Path[] | "all";
+  /** The resources that it reads or depends on with no other resource between, as addresses with no keys. */
+  readonly dependencies: readonly string[];
+}
+
+/** Names a provider configuration. The registry is left out, as Terraform and OpenTofu spell it differently. */
+export function providerName(module: string, type: string, alias: string): string {
+  return [module, type, alias].filter(Boolean).join(".");
+}

@@ -1,0 +1,52 @@
+import type { Instance, StoredObject } from "./inventory.ts";
+
+/** Why a pair is taken for one object. It names attributes and addresses, never values, which may be secret. */
+export type Evidence =
+  /** The address has not changed, or an existing block or an implied move leads there. */
+  | { readonly kind: "address" }
+  | { readonly kind: "attributes"; readonly attributes: readonly string[] }
+  /** The attribute by which the provider names the real thing agrees. */
+  | { readonly kind: "identity"; readonly attribute: string }
+  /** An object that is already paired holds this one's value where the configuration refers to it. */
+  | { readonly kind: "consumer"; readonly address: string; readonly attribute: string }
+  /** An object that is already paired depended on the old address, and depends on the new. */
+  | { readonly kind: "dependant"; readonly address: string }
+  /** Other members of its module or resource went the same way. */
+  | { readonly kind: "siblings" }
+  | { readonly kind: "key" }
+  /** An `import` block gives its ID. */
+  | { readonly kind: "import" };
+
+export interface Pair {
+  readonly object: StoredObject;
+  readonly instance: Instance;
+  readonly evidence: readonly Evidence[];
+  /** The attributes that the configuration changes. */
+  readonly differing: readonly string[];
+}
+
+/** What keeps the best candidate from being a move. */
+export type Doubt = "tie" | "edited" | "provider" | "reference" | "thin" | "occupied";
+
+export interface Candidate {
+  readonly instance: Instance;
+  readonly agreeing: readonly string[];
+  readonly differing: readonly string[];
+}
+
+export interface Question {
+  readonly object: StoredObject;
+  readonly doubt: Doubt;
+  /** Best first, and no more than `MAX_CANDIDATES`. */
+  readonly candidates: readonly Candidate[];
+  readonly candidateCount: number;
+}
+
+export const MAX_CANDIDATES = 20;
+
+/** An object or instance that is in neither list has no counterpart. */
+export interface Proposal {
+  /** Every object with a decided address, those that stay too. */
+  readonly pairs: readonly Pair[];
+  readonly questions: readonly Question[];
+}

@@ -1,0 +1,177 @@
+import { isIdentifier, type ModuleInstance, parseAddress, type ResourceAddress } from "../model/address.ts";
+import { InputError } from "../model/diagnostic.ts";
+import { providerName, type StoredObject } from "../model/inventory.ts";
+import { decodeText, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
+import type { Engine } from "../model/layout.ts";
+import { list, type Mapping, object, type Value } from "../model/value.ts";
+
+export interface State {
+  /** The current object of each managed resource instance. */
+  readonly objects: readonly StoredObject[];
+  readonly dataSources: readonly StoredObject[];
+  /** Instances that hold nothing but deposed objects. They match nothing, but occupy their address. */
+  readonly deposedOnly: readonly ResourceAddress[];
+  /** Which program wrote it, where its providers' registry tells. */
+  readonly engine: Engine | undefined;
+}
+
+interface Entry {
+  readonly object: StoredObject;
+  readonly deposed: boolean;
+  readonly providerSource: string;
+}
+
+const PULL = "Save it again with `terraform state pull > state.json`, and pass --state state.json.";
+
+/** Reads a raw state of version 4, or what `terraform show -json` prints for one. */
+export function parseState(bytes: Uint8Array, file: string): State {
+  const refuse = (summary: string, remedy = PULL) => new InputError({ summary, remedy, place: { file } });
+  if (bytes[0] === 0x50 && bytes[1] === 0x4b) throw refuse("This is a plan file or another archive, not a state.");
+  const text = decodeText(bytes);
+  const json = text.trim() === "" ? { version: 4, resources: [] } : parseJson(text, file, PULL);
+  if (!isJsonObject(json)) throw refuse("This is not a Terraform state.");
+  if ("encrypted_data" in json) {
+    throw refuse(
+      "This state is encrypted.",
+      "Decrypt it on the way in: `tofu state pull | tfmoved suggest --state -`.",
+    );
+  }
+  if ("planned_values" in json || "resource_changes" in json) throw refuse("This is a plan, not a state.");
+  if ("backend" in json) throw refuse("This is the record of a backend's settings, not a state.");
+
+  try {
+    if (typeof json.format_version === "string" && !("provider_schemas" in json)) {
+      return assemble(json.values === undefined ? [] : shownEntries(record(record(json.values).root_module)));
+    }
+    if (json.version === 4 && ("resources" in json || "lineage" in json)) {
+      return assemble(records(json.resources).flatMap(rawEntries));
+    }
+  } catch (error) {
+    throw error instanceof Malformed ? refuse(`This state is damaged: ${error.message}.`) : error;
+  }
+  if (typeof json.version === "number" && "serial" in json) {
+    throw refuse(`This state has format version ${json.version}, and only version 4 (Terraform 0.12 on) can be read.`);
+  }
+  throw refuse("This is not a Terraform state.");
+}
+
+class Malformed extends Error {}
+
+function record(json: Json | undefined): JsonObject {
+  if (!isJsonObject(json)) throw new Malformed("an object is missing where one belongs");
+  return json;
+}
+
+function records(json: Json | undefined): JsonObject[] {
+  if (json !== undefined && json !== null && !Array.isArray(json))
+    throw new Malformed("a list is missing where one belongs");
+  return (json ?? []).map(record);
+}
+
+function assemble(entries: readonly Entry[]): State {
+  const current = entries.filter(({ deposed }) => !deposed).map((entry) => entry.object);
+  const deposed = new Map(
+    entries.flatMap(({ deposed, object }) => (deposed ? [[JSON.stringify(object.address), object.address]] : [])),
+  );
+  if (deposed.size > 0) for (const { address } of current) deposed.delete(JSON.stringify(address));
+  const uses = (registry: string) => entries.some(({ providerSource }) => providerSource.includes(registry));
+  return {
+    objects: current.filter(({ address }) => address.resource.mode === "managed"),
+    dataSources: current.filter(({ address }) => address.resource.mode === "data"),
+    deposedOnly: [...deposed.values()],
+    engine: uses("registry.opentofu.org/") ? "tofu" : uses("registry.terraform.io/") ? "terraform" : undefined,
+  };
+}
+
+function moduleOf(text: Json | undefined): ModuleInstance {
+  if (text === undefined || text === "") return [];
+  const address = typeof text === "string" ? parseAddress(text) : undefined;
+  if (!address || address.resource) throw new Malformed("a module has no valid address");
+  return address.module;
+}
+
+/** Names go into HCL as they are, so they are checked here. */
+function addressOf(module: ModuleInstance, { mode, type, name }: JsonObject, key: Json | undefined): ResourceAddress {
+  const named = typeof type === "string" && typeof name === "string" && isIdentifier(type) && isIdentifier(name);
+  if (!named || (mode !== "managed" && mode !== "data"))
+    throw new Malformed("a resource has no valid mode, type and name");
+  if (key === undefined || key === null) return { module, resource: { mode, type, name, key: undefined } };
+  if (typeof key !== "string" && typeof key !== "number") throw new Malformed(`a key of ${type}.${name} is not valid`);
+  return { module, resource: { mode, type, name, key } };
+}
+
+function names(json: Json | undefined): string[] {
+  return Array.isArray(json) ? json.filter((name) => typeof name === "string") : [];
+}
+
+const PROVIDER = /^(?:(.*?)\.)?provider\["(?:[^"]*\/)?([^"/]*)"\](?:\.(.*))?$/s;
+
+function rawEntries(resource: JsonObject): Entry[] {
+  const module = moduleOf(resource.module);
+  return records(resource.instances).map((instance) => {
+    const providerSource = String(instance.provider ?? resource.provider);
+    const [, home = "", type, alias = ""] = PROVIDER.exec(providerSource) ?? [];
+    const attributes = instance.attributes ?? unflatten(record(instance.attributes_flat ?? {}));
+    const stored: StoredObject = {
+      address: addressOf(module, resource, instance.index_key),
+      provider: type && providerName(home, type, alias),
+      attributes: storedMapping(record(attributes), "top"),
+      identity: storedValue(instance.identity ?? null, "none"),
+      dependencies: names(instance.dependencies),
+    };
+    return { object: stored, deposed: Boolean(instance.deposed), providerSource };
+  });
+}
+
+function shownEntries(module: JsonObject): Entry[] {
+  const path = moduleOf(module.address);
+  const own = records(module.resources).map((resource) => {
+    const stored: StoredObject = {
+      address: addressOf(path, resource, resource.index),
+      provider: undefined,
+      attributes: storedMapping(record(resource.values ?? {}), "none"),
+      identity: storedValue(resource.identity ?? null, "none"),
+      dependencies: names(resource.depends_on),
+    };
+    return { object: stored, deposed: Boolean(resource.deposed_key), providerSource: String(resource.provider_name) };
+  });
+  return [...own, ...records(module.child_modules).flatMap(shownEntries)];
+}
+
+/** Where a value lies decides whether `{value, type}` can be the wrapper of a dynamic attribute. */
+type Wrappers = "top" | "nested" | "none";
+
+function storedMapping(json: JsonObject, wrappers: Wrappers): Mapping {
+  const entries = new Map<string, Value>();
+  for (const key of Object.keys(json)) entries.set(key, storedValue(json[key] ?? null, wrappers));
+  return { kind: "object", entries };
+}
+
+function storedValue(json: Json, wrappers: Wrappers): Value {
+  const inner = wrappers === "none" ? "none" : "nested";
+  if (Array.isArray(json)) return list(json.map((item) => storedValue(item, inner)));
+  if (!isJsonObject(json)) return json;
+  if (wrappers !== "none" && json.value !== undefined && Object.keys(json).length === 2) {
+    // Deeper down, `{type = "string", value = …}` is more likely a block of that shape.
+    const primitive = wrappers === "top" && /^(?:string|number|bool)$/.test(String(json.type));
+    const structure = Array.isArray(json.type) && /^(?:object|tuple|list|map|set)$/.test(String(json.type[0]));
+    if (primitive || structure) return storedValue(json.value, "none");
+  }
+  return Object.keys(json).length === 0 ? EMPTY : storedMapping(json, inner);
+}
+
+const EMPTY = object();
+
+/** Objects last written by Terraform 0.11 are a map of dotted paths, where `#` marks a list and `%` a map. */
+function unflatten(flat: JsonObject): Json {
+  const groups = new Map<string, [string, Json][]>();
+  const result: [string, Json][] = [];
+  for (const [path, value] of Object.entries(flat)) {
+    const dot = "%" in flat ? -1 : path.indexOf(".");
+    const head = path.slice(0, dot);
+    if (dot >= 0) groups.set(head, [...(groups.get(head) ?? []), [path.slice(dot + 1), value]]);
+    else if (path !== "#" && path !== "%") result.push([path, value]);
+  }
+  for (const [key, entries] of groups) result.push([key, unflatten(Object.fromEntries(entries))]);
+  return "#" in flat ? result.map(([, value]) => value) : Object.fromEntries(result);
+}

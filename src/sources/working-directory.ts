@@ -1,0 +1,66 @@
+import { join, resolve } from "node:path";
+import { InputError } from "../model/diagnostic.ts";
+import type { FileTree } from "../model/file-tree.ts";
+import { decodeText, isJsonObject, type JsonObject, parseJson } from "../model/json.ts";
+import type { Backend, InstalledModule } from "../model/working-directory.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+function dataFile(environment: Environment, name: string): string {
+  return join(environment.TF_DATA_DIR || ".terraform", name);
+}
+
+function readRecord(files: FileTree, path: string): JsonObject | undefined {
+  const bytes = files.read(path);
+  const json = bytes?.length
+    ? parseJson(decodeText(bytes), resolve(files.root, path), "Run `terraform init` again.")
+    : null;
+  return isJsonObject(json) ? json : undefined;
+}
+
+/** The workspace that Terraform would use here, if one was ever chosen. */
+export function selectedWorkspace(files: FileTree, environment: Environment): string | undefined {
+  const recorded = files.read(dataFile(environment, "environment"));
+  return environment.TF_WORKSPACE || (recorded && decodeText(recorded).trim()) || undefined;
+}
+
+export function installedModules(files: FileTree, environment: Environment): InstalledModule[] {
+  const modules = readRecord(files, dataFile(environment, "modules/modules.json"))?.Modules;
+  return (Array.isArray(modules) ? modules : []).filter(isJsonObject).map(({ Key, Source, Version, Dir }) => ({
+    key: String(Key),
+    source: String(Source),
+    version: typeof Version === "string" ? Version : undefined,
+    dir: String(Dir),
+  }));
+}
+
+/** What `init` recorded, which has `-backend-config` merged in. */
+function initializedBackend(files: FileTree, environment: Environment): Backend | undefined {
+  const backend = readRecord(files, dataFile(environment, "terraform.tfstate"))?.backend;
+  if (!isJsonObject(backend)) return undefined;
+  return { type: String(backend.type), settings: isJsonObject(backend.config) ? backend.config : {} };
+}
+
+/** Where the local backend keeps a workspace's state, relative to the root module. */
+export function localStatePath(
+  files: FileTree,
+  environment: Environment,
+  configured: Backend | undefined,
+  workspace: string,
+): string {
+  if (configured && configured.type !== "local") {
+    // A terraform.tfstate left from before the migration would be stale.
+    throw new InputError({
+      summary: `The state is in the ${configured.type} backend, and tfmoved reads only files.`,
+      remedy: "Pipe it in: `terraform state pull | tfmoved suggest --state -`.",
+      place: { file: files.root },
+    });
+  }
+  const initialized = configured && initializedBackend(files, environment);
+  const setting = (name: string, otherwise: string) => {
+    const value = configured?.settings[name] ?? (initialized?.type === "local" ? initialized.settings[name] : null);
+    return typeof value === "string" && value !== "" ? value : otherwise;
+  };
+  if (workspace === "default") return setting("path", "terraform.tfstate");
+  return join(setting("workspace_dir", "terraform.tfstate.d"), workspace, "terraform.tfstate");
+}
