@@ -73,6 +73,15 @@ export function formatAddress({ module, resource }: Address): string {
   return module.length === 0 ? local : `${formatModule(module)}.${local}`;
 }
 
+/** Sorts by formatted address, with `[2]` before `[10]`. */
+export function inAddressOrder<T>(items: readonly T[], addressOf: (item: T) => string): T[] {
+  const keyed = items.map((item) => ({
+    item,
+    key: addressOf(item).replace(/(?<=\[)\d+(?=\])/g, (index) => index.padStart(9, "0")),
+  }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ item }) => item);
+}
+
 /** The resource that an instance belongs to, within the same module instance. */
 export function containingResource({ module, resource }: ResourceAddress): ResourceAddress {
   return { module, resource: { ...resource, key: undefined } };

@@ -1,0 +1,43 @@
+import yargs from "yargs";
+import packageJson from "../../package.json" with { type: "json" };
+import { InputError } from "../model/diagnostic.ts";
+import { renderDiagnostic } from "../output/terminal.ts";
+import { suggestCommand } from "./suggest-options.ts";
+
+/** Runs the command line, and gives its exit code. */
+export async function main(args: readonly string[]): Promise<number> {
+  // A reader such as `head` may close the pipe. Files are written before anything is printed.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+  try {
+    await yargs(args)
+      .scriptName("tfmoved")
+      .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
+      .command(suggestCommand(args))
+      .parserConfiguration({
+        "dot-notation": false,
+        "camel-case-expansion": false,
+        "parse-numbers": false,
+        "parse-positional-numbers": false,
+      })
+      .strict()
+      .detectLocale(false)
+      .version(packageJson.version)
+      .alias("help", "h")
+      .wrap(Math.min(100, process.stdout.columns ?? 100))
+      .exitProcess(false)
+      .fail((message, error) => {
+        if (error && error.name !== "YError") throw error;
+        throw new InputError({ summary: `${message.replace(/\s+/g, " ")}.`, remedy: "See `tfmoved --help`." });
+      })
+      .parseAsync();
+    return 0;
+  } catch (error) {
+    const bug = `tfmoved has hit a bug. Please report it with this trace:\n${error instanceof Error ? error.stack : error}\n`;
+    process.stderr.write(
+      error instanceof InputError ? renderDiagnostic("Error", error.diagnostic, process.cwd()) : bug,
+    );
+    return 2;
+  }
+}

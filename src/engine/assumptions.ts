@@ -1,0 +1,131 @@
+import { mentionsIn, reach } from "../config/references.ts";
+import type { ModuleNode } from "../config/tree.ts";
+import type { Evaluation } from "../evaluate/inventory.ts";
+import { keysOf } from "../match/flows.ts";
+import { textsIn } from "../match/spelling.ts";
+import { configAddress, type ResourceAddress } from "../model/address.ts";
+import { entryOf, groupBy } from "../model/collections.ts";
+import type { Pair } from "../model/proposal.ts";
+import type { Need } from "../model/report.ts";
+import { isKnown, isMapping, isSequence, set, type Value } from "../model/value.ts";
+import type { Evaluator } from "./evaluator.ts";
+import type { Pairing } from "./pairing.ts";
+import type { Project } from "./project.ts";
+
+// A default is only a guess at what the user passes, and a move to a key that will not exist destroys the object.
+// To see what rests on one, the configuration is evaluated again with that value disturbed.
+
+/** The pairs whose new key rests on a default or an assumed workspace that no stored value confirms. */
+export async function unconfirmedPairs(
+  project: Project,
+  evaluator: Evaluator,
+  pairing: Pairing,
+): Promise<Map<Pair, Need[]>> {
+  const { pairs } = pairing.proposal;
+  const rekeyed = pairs.filter((pair) => pair.evidence[0]?.kind !== "address" && hasNewWords(pair));
+  const suspects = new Map<string, Need>();
+  for (const [first] of groupBy(rekeyed, ({ instance }) => configAddress(instance.address)).values()) {
+    for (const need of first ? inputsBehindKeys(evaluator.root, first.instance.address) : []) {
+      const assumed = need.kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(need.name);
+      if (assumed) suspects.set(need.kind + need.name, need);
+    }
+  }
+
+  const unconfirmed = new Map<Pair, Need[]>();
+  for (const need of suspects.values()) {
+    const value = need.kind === "workspace" ? project.workspace : (evaluator.variables.get(need.name) ?? null);
+    if (!isKnown(value)) continue;
+    let resting: Pair[] = [];
+    // The keys of a map may be keys, or the names of attributes that the configuration cannot do without.
+    for (const keysToo of isMapping(value) ? [false, true] : [false]) {
+      const other = disturb(value, keysToo);
+      const inputs =
+        need.kind === "workspace"
+          ? { workspace: String(other) }
+          : { variables: new Map(evaluator.variables).set(need.name, other) };
+      const changes = changesBetween(
+        pairing.evaluation,
+        await evaluator.evaluate({ ...inputs, lookup: pairing.lookup }),
+      );
+      if (pairs.some((pair) => changes.confirmedBy(pair))) break;
+      resting = rekeyed.filter((pair) => changes.rekeys(pair));
+      if (resting.length > 0) break;
+    }
+    for (const pair of resting) entryOf(unconfirmed, pair, (): Need[] => []).push(need);
+  }
+  return unconfirmed;
+}
+
+/** Whether the destination has a string key that the stored address lacks. */
+function hasNewWords({ object, instance }: Pair): boolean {
+  const keys = ({ module, resource }: ResourceAddress) => [...module, resource].map(({ key }) => key);
+  return keys(instance.address).some((key) => typeof key === "string" && !keys(object.address).includes(key));
+}
+
+/** The root variables, and the workspace, that the `for_each` of a resource or of a call around it reads. */
+function* inputsBehindKeys(root: ModuleNode, { module, resource }: ResourceAddress): Generator<Need> {
+  let node: ModuleNode | undefined = root;
+  for (const step of [...module, undefined]) {
+    if (!node) return;
+    const block = step
+      ? node.module.calls.get(step.name)
+      : node.module.resources.get(`${resource.type}.${resource.name}`);
+    const mentions = block?.repetition?.kind === "for_each" ? mentionsIn(block.repetition.expression) : [];
+    for (const [home, { kind, name }] of reach(node, mentions, () => true)) {
+      if (kind === "workspace") yield { kind, name };
+      else if (kind === "var" && home === root) yield { kind: "variable", name };
+    }
+    node = step && node.children.get(step.name);
+  }
+}
+
+function disturb(value: Value, keysToo: boolean): Value {
+  if (typeof value === "string") return `other-${value}-other`;
+  if (typeof value === "number") return value + 1;
+  if (typeof value === "boolean") return !value;
+  if (isSequence(value)) {
+    const items = value.items.map((item) => disturb(item, false));
+    return value.kind === "set" ? set(items) : { kind: value.kind, items };
+  }
+  if (!isMapping(value)) return value;
+  const entries = [...value.entries].map(([key, item]) =>
+    keysToo ? ([`other-${key}-other`, item] as const) : ([key, disturb(item, false)] as const),
+  );
+  return { kind: value.kind, entries: new Map(entries) };
+}
+
+function changesBetween(actual: Evaluation, disturbed: Evaluation) {
+  const actualIds = new Set(actual.instances.map(({ id }) => id));
+  const disturbedIds = new Set(disturbed.instances.map(({ id }) => id));
+  const blocks = groupBy(disturbed.instances, ({ address }) => configAddress(address));
+  const broken = [...disturbed.unexpanded].flatMap(([id, { address }]) =>
+    actual.unexpanded.has(id) ? [] : [`${configAddress(address)}.`],
+  );
+  const summaries = new Map<string, { vanished: boolean; hasOtherKeys: boolean; texts: Set<string> }>();
+  const summaryOf = ({ instance }: Pair) => {
+    const block = configAddress(instance.address);
+    return entryOf(summaries, block, () => {
+      const instances = blocks.get(block) ?? [];
+      const isBroken = broken.some((prefix) => `${block}.`.startsWith(prefix));
+      return {
+        vanished: instances.length === 0 && !isBroken,
+        hasOtherKeys: isBroken || instances.some(({ id }) => !actualIds.has(id)),
+        texts: new Set(instances.flatMap((other) => textsIn(other.arguments))),
+      };
+    });
+  };
+  // Where a variable only switches instances off, the object goes with or without a move.
+  const rekeys = (pair: Pair) => !disturbedIds.has(pair.instance.id) && summaryOf(pair).hasOtherKeys;
+  const confirmedBy = (pair: Pair) => {
+    const { object, instance } = pair;
+    if (rekeys(pair) && keysOf(object.address).includes('"') && !hasNewWords(pair)) return true;
+    const { vanished, texts } = summaryOf(pair);
+    return (
+      !vanished &&
+      [...instance.arguments.entries].some(([name, value]) =>
+        textsIn(value).some((text) => !texts.has(text) && textsIn(object.attributes.entries.get(name)).includes(text)),
+      )
+    );
+  };
+  return { rekeys, confirmedBy };
+}

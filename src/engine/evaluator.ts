@@ -1,0 +1,86 @@
+import { resolve } from "node:path";
+import { checkReferences } from "../config/references.ts";
+import { allNodes, type ModuleNode } from "../config/tree.ts";
+import { DataSources } from "../evaluate/data-sources.ts";
+import type { Host } from "../evaluate/expression.ts";
+import { type Evaluation, type EvaluationInputs, evaluateConfiguration } from "../evaluate/inventory.ts";
+import { retiredProviders } from "../evaluate/providers.ts";
+import { rootVariables } from "../evaluate/variables.ts";
+import { parseTemplateFile } from "../hcl/expressions.ts";
+import type { Expression } from "../hcl/syntax.ts";
+import { InputError } from "../model/diagnostic.ts";
+import { failure, missing, type Unknown } from "../model/unknown.ts";
+import type { Value } from "../model/value.ts";
+import type { Project } from "./project.ts";
+
+/**
+ * Evaluation is synchronous and parsing is not. So a template, or a module whose source is an expression,
+ * is unknown when first met, is then loaded, and the evaluation runs again.
+ */
+export class Evaluator {
+  root: ModuleNode;
+  variables: ReadonlyMap<string, Value> = new Map();
+  readonly #project: Project;
+  readonly #templates = new Map<string, Expression | Unknown>();
+  readonly #wanted = new Map<string, string>();
+  readonly #host: Host;
+  #sources: ReadonlyMap<string, string> = new Map();
+
+  private constructor(project: Project) {
+    this.#project = project;
+    this.root = project.root;
+    this.#host = {
+      files: project.files,
+      template: (text, name) => {
+        if (!this.#templates.has(text)) this.#wanted.set(text, name);
+        return this.#templates.get(text) ?? missing("file", name);
+      },
+    };
+  }
+
+  static async create(project: Project): Promise<Evaluator> {
+    const evaluator = new Evaluator(project);
+    const own = new Set(allNodes(project.root).flatMap(({ own, module }) => (own ? [module] : [])));
+    for (const module of own) checkReferences(module);
+    evaluator.variables = await rootVariables(project.root.module.variables, project.assignments, evaluator.#host);
+    return evaluator;
+  }
+
+  async evaluate(
+    inputs: Pick<EvaluationInputs, "lookup"> & Partial<Pick<EvaluationInputs, "variables" | "workspace">>,
+  ): Promise<Evaluation> {
+    const { engine, loader, state, workspace } = this.#project;
+    for (;;) {
+      const dataSources = new DataSources(state.dataSources, retiredProviders(this.root));
+      const evaluation = evaluateConfiguration(this.root, engine, {
+        host: this.#host,
+        dataSources,
+        workspace,
+        variables: this.variables,
+        ...inputs,
+      });
+      const newSources = [...evaluation.sources.keys()].some((path) => !this.#sources.has(path));
+      if (newSources) {
+        this.#sources = new Map([...evaluation.sources, ...this.#sources]);
+        this.root = await loader.loadTree(this.#sources);
+      }
+      if (!((await this.loadTemplates()) || newSources)) return evaluation;
+    }
+  }
+
+  /** Parses the templates that were asked for in vain, and says whether there were any. */
+  async loadTemplates(): Promise<boolean> {
+    const wanted = [...this.#wanted];
+    this.#wanted.clear();
+    for (const [text, name] of wanted) {
+      const parsed = await parseTemplateFile(text, { file: resolve(this.#project.files.root, name) }).catch(
+        (error: unknown) => {
+          if (error instanceof InputError) return failure(`the template ${name} has a syntax error`);
+          throw error;
+        },
+      );
+      this.#templates.set(text, parsed);
+    }
+    return wanted.length > 0;
+  }
+}

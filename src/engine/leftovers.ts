@@ -1,0 +1,111 @@
+import { placeOf } from "../config/blocks.ts";
+import type { ModuleNode } from "../config/tree.ts";
+import { likeness } from "../match/likeness.ts";
+import { configAddress, formatAddress, inAddressOrder } from "../model/address.ts";
+import { groupBy } from "../model/collections.ts";
+import type { Instance } from "../model/inventory.ts";
+import { MAX_CANDIDATES, type Pair, type Question } from "../model/proposal.ts";
+import type { Addressed, Need, Report, ReportedQuestion, UnknownBlock } from "../model/report.ts";
+import type { Standing } from "./existing.ts";
+import type { Pairing } from "./pairing.ts";
+import { UnknownBlocks } from "./unknown-blocks.ts";
+
+type Leftovers = Pick<Report, "questions" | "destroyed" | "created" | "forgotten" | "unknown" | "undetermined">;
+
+/** The fate of each object and instance that is not in a sure pair. */
+export async function leftovers(
+  root: ModuleNode,
+  pairing: Pairing,
+  unconfirmed: ReadonlyMap<Pair, readonly Need[]>,
+): Promise<Leftovers> {
+  const { evaluation, standings, proposal } = pairing;
+  const questions = [
+    ...proposal.questions.map(fromMatching),
+    ...Array.from(unconfirmed, ([pair, needs]) => fromAssumption(pair, needs)),
+  ];
+  const paired = new Set(proposal.pairs.map(({ object }) => object));
+  const asked = new Set(proposal.questions.map(({ object }) => object));
+  const filled = new Set(
+    [...proposal.pairs, ...proposal.questions.flatMap(({ candidates }) => candidates)].map(
+      ({ instance }) => instance.id,
+    ),
+  );
+  const vacant = new Set(evaluation.instances.flatMap(({ id }) => (filled.has(id) ? [] : [id])));
+  const taken = new Set(proposal.pairs.map(({ instance }) => instance.id));
+
+  const blocks = new UnknownBlocks(root, evaluation, standings);
+  const fates = { destroyed: [] as string[], forgotten: [] as string[], undetermined: [] as string[] };
+  for (const standing of standings) {
+    const { object, address, fate } = standing;
+    const [from, id] = [formatAddress(object.address), formatAddress(address)];
+    // With no other claim on its address, Terraform keeps an object there.
+    const stays = !taken.has(id) && (vacant.has(id) || filled.has(id));
+    if (stays && !paired.has(object)) vacant.delete(id);
+    if (paired.has(object) || asked.has(object) || stays || fate === "hidden") continue;
+    const question = fate === "open" ? fromUnknownBlock(standing, blocks) : undefined;
+    if (question) questions.push(question);
+    else fates[fate !== "open" ? fate : blocks.mightHold(address) ? "undetermined" : "destroyed"].push(from);
+  }
+
+  const imported = ({ id, address }: Instance) =>
+    evaluation.imports.has(id) || evaluation.imports.has(configAddress(address));
+  const created = evaluation.instances
+    .filter((instance) => vacant.has(instance.id) && !imported(instance))
+    .map(({ id }) => id);
+  const unknown: UnknownBlock[] = [];
+  // The same block in each instance of a module lacks the same input, so the first speaks for all.
+  for (const [address, [first]] of groupBy(evaluation.unexpanded.values(), (block) => configAddress(block.address))) {
+    if (first)
+      unknown.push({ address, place: await placeOf(first.origin), needs: first.needs.slice(0, MAX_CANDIDATES) });
+  }
+  return {
+    questions: inAddressOrder(questions, ({ from }) => from),
+    destroyed: listed(fates.destroyed),
+    created: listed(created),
+    forgotten: listed(fates.forgotten),
+    unknown: inAddressOrder(unknown, ({ address }) => address),
+    undetermined: listed(fates.undetermined),
+  };
+}
+
+function listed(addresses: readonly string[]): Addressed[] {
+  return inAddressOrder(addresses, (address) => address).map((address) => ({ address }));
+}
+
+function fromMatching({ object, doubt, candidates, candidateCount }: Question): ReportedQuestion {
+  return {
+    from: formatAddress(object.address),
+    reason: doubt,
+    needs: [],
+    candidates: candidates.map(({ instance, agreeing, differing }) => ({ to: instance.id, agreeing, differing })),
+    candidateCount,
+  };
+}
+
+function fromAssumption({ object, instance, evidence, differing }: Pair, needs: readonly Need[]): ReportedQuestion {
+  const agreeing = evidence.flatMap((item) => (item.kind === "attributes" ? item.attributes : []));
+  return {
+    from: formatAddress(object.address),
+    reason: "assumed",
+    needs,
+    candidates: [{ to: instance.id, agreeing, differing }],
+    candidateCount: 1,
+  };
+}
+
+function fromUnknownBlock({ object, address }: Standing, blocks: UnknownBlocks): ReportedQuestion | undefined {
+  const renamings = blocks.renamings(address).sort((a, b) => likeness(address, b.to) - likeness(address, a.to));
+  const [best] = renamings;
+  const candidates = renamings
+    .slice(0, MAX_CANDIDATES)
+    .map(({ to }) => ({ to: formatAddress(to), agreeing: [], differing: [] }));
+  return (
+    best && {
+      from: formatAddress(object.address),
+      reason: "unknown",
+      needs: best.block.needs.slice(0, MAX_CANDIDATES),
+      candidates,
+      candidateCount: renamings.length,
+    }
+  );
+}

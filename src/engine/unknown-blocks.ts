@@ -1,0 +1,81 @@
+import { allNodes, type ModuleNode } from "../config/tree.ts";
+import type { Evaluation, Unexpanded } from "../evaluate/inventory.ts";
+import {
+  type Address,
+  containingResource,
+  formatAddress,
+  formatModule,
+  type ResourceAddress,
+} from "../model/address.ts";
+import { entryOf } from "../model/collections.ts";
+import { isDeclared } from "../moves/declared.ts";
+import type { Standing } from "./existing.ts";
+
+/** What can be said of the blocks that could not be expanded, and of the objects that they might hold. */
+export class UnknownBlocks {
+  readonly #root: ModuleNode;
+  readonly #evaluation: Evaluation;
+  readonly #inhabited = new Set<Unexpanded>();
+  readonly #byType = new Map<string, { all: Unexpanded[]; vacant: Unexpanded[] }>();
+
+  constructor(root: ModuleNode, evaluation: Evaluation, standings: readonly Standing[]) {
+    this.#root = root;
+    this.#evaluation = evaluation;
+    for (const { address, fate } of standings) {
+      for (const around of fate === "hidden" ? surroundings(address) : []) {
+        const block = evaluation.unexpanded.get(formatAddress(around));
+        if (block) this.#inhabited.add(block);
+      }
+    }
+  }
+
+  mightHold({ resource }: ResourceAddress): boolean {
+    return this.#holding(resource.type).all.length > 0;
+  }
+
+  /** Where an object would be if its own block, or a call around it, had only been renamed to an unknown one. */
+  renamings(address: ResourceAddress): { readonly block: Unexpanded; readonly to: ResourceAddress }[] {
+    return this.#holding(address.resource.type).vacant.flatMap((block) => {
+      const to = renamedTo(block.address, address);
+      return to && isDeclared(to, this.#evaluation.layout) === undefined ? [{ block, to }] : [];
+    });
+  }
+
+  #holding(type: string) {
+    return entryOf(this.#byType, type, () => {
+      const all = [...this.#evaluation.unexpanded.values()].filter(({ address }) => this.#mayDeclare(address, type));
+      return { all, vacant: all.filter((block) => !this.#inhabited.has(block)) };
+    });
+  }
+
+  #mayDeclare({ module, resource }: Address, type: string): boolean {
+    if (resource) return resource.type === type;
+    const called = module.reduce<ModuleNode | undefined>((node, { name }) => node?.children.get(name), this.#root);
+    return (
+      !called ||
+      allNodes(called).some(
+        (node) =>
+          node.children.size < node.module.calls.size ||
+          [...node.module.resources.values()].some((block) => block.mode === "managed" && block.type === type),
+      )
+    );
+  }
+}
+
+/** The resource block, module calls and module instances that hold an instance. */
+function surroundings(address: ResourceAddress): Address[] {
+  const modules = address.module.flatMap((step, depth) => {
+    const outer = address.module.slice(0, depth);
+    return [{ module: [...outer, step] }, { module: [...outer, { ...step, key: undefined }] }];
+  });
+  return [containingResource(address), ...modules];
+}
+
+function renamedTo(block: Address, { module, resource }: ResourceAddress): ResourceAddress | undefined {
+  if (block.resource) return { module: block.module, resource: { ...block.resource, key: resource.key } };
+  const depth = block.module.length - 1;
+  const [call, old] = [block.module[depth], module[depth]];
+  if (!call || !old || formatModule(block.module.slice(0, depth)) !== formatModule(module.slice(0, depth)))
+    return undefined;
+  return { module: module.with(depth, { name: call.name, key: call.key ?? old.key }), resource };
+}

@@ -1,0 +1,44 @@
+import { placeOf } from "../config/blocks.ts";
+import { formatAddress } from "../model/address.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import type { Pairing } from "./pairing.ts";
+import type { Project } from "./project.ts";
+
+const MAX_OF_A_KIND = 10;
+
+/** What may have kept the run from seeing the configuration as Terraform will. `unsettled`: something was left unpaired. */
+export async function warningsOf(
+  project: Project,
+  { evaluation, standings }: Pairing,
+  unsettled: boolean,
+): Promise<Diagnostic[]> {
+  const warnings = [...project.warnings];
+  for (const [origin, message] of [...evaluation.errors].slice(0, MAX_OF_A_KIND)) {
+    const remedy = "It counts as unknown. See whether `terraform validate` agrees.";
+    warnings.push({
+      summary: `An expression could not be evaluated: ${message}.`,
+      remedy,
+      place: await placeOf(origin),
+    });
+  }
+  for (const { object } of standings.filter(({ blocked }) => blocked).slice(0, MAX_OF_A_KIND)) {
+    const summary = `An existing move of ${formatAddress(object.address)} finds its destination occupied.`;
+    warnings.push({
+      summary,
+      remedy: "Terraform leaves the object where it is, and destroys it if that address is not declared.",
+    });
+  }
+  if (standings.length === 0)
+    warnings.push({
+      summary: "The state holds no objects.",
+      remedy: "Check that it is the right state and workspace.",
+    });
+
+  const unset = [...project.root.module.variables.keys()].filter((name) => !project.assignments.has(name));
+  const unloaded = unsettled && unset.length > 0 ? project.unloadedVariableFiles() : [];
+  if (unloaded.length > 0) {
+    const summary = `Not loaded: ${unloaded.slice(0, MAX_OF_A_KIND).join(", ")}.`;
+    warnings.push({ summary, remedy: "If you give Terraform a -var-file, give tfmoved the same with --var-file." });
+  }
+  return warnings;
+}
