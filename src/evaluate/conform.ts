@@ -1,9 +1,8 @@
-import { isMapping, isPrimitive, isSequence, isUnknown, type Value } from "../model/value.ts";
+import { isMapping, isPrimitive, isSequence, isUnknown, set, type Value } from "../model/value.ts";
 import { isPending, once } from "./defer.ts";
 import { fail } from "./errors.ts";
 import { memoizeConversion } from "./memo.ts";
 import { toText, toTextLater } from "./primitives.ts";
-import { orderedSet } from "./set-order.ts";
 import { ANY, type Type } from "./types.ts";
 import { typeOf, unify } from "./unify.ts";
 
@@ -32,7 +31,7 @@ const conformCollection = memoizeConversion((value, type) => {
   if (!isSequence(value) || (type.kind !== "list" && type.kind !== "set" && type.kind !== "tuple")) return value;
   if (type.kind !== "set" && isPending(value)) return once("convert", value, (known) => conform(known, type));
   const items = value.items.map((item, index) => conform(item, memberType(type, index)));
-  return type.kind === "set" ? orderedSet(items) : { kind: type.kind, items };
+  return type.kind === "set" ? set(items) : { kind: type.kind, items };
 });
 
 /** The values in the one type that they can all take. */

@@ -9,6 +9,7 @@ import {
   members,
   object,
   type Sequence,
+  set,
   tuple,
   type Value,
 } from "../model/value.ts";
@@ -19,7 +20,6 @@ import { attempt, fail, isFailure } from "./errors.ts";
 import { memoizeConversion } from "./memo.ts";
 import { toNumber } from "./numbers.ts";
 import { toBool, toTextLater } from "./primitives.ts";
-import { orderedSet } from "./set-order.ts";
 import { getAttribute, knownEntry } from "./traversal.ts";
 import type { Attribute, CollectionType, ObjectType, Type } from "./types.ts";
 
@@ -54,7 +54,7 @@ const convertCollection = memoizeConversion((value, type) => {
     const items = convertMembers(value, type);
     return map([...value.entries.keys()].map((key, index) => [key, items[index] ?? null]));
   }
-  if (type.kind === "set") return orderedSet(convertMembers(value, type));
+  if (type.kind === "set") return set(convertMembers(value, type));
   if (isPending(value)) return once("convert", value, (known) => convert(known, type));
   if (type.kind === "list") return list(convertMembers(value, type));
   if (type.kind !== "tuple" || type.elements.length !== value.items.length) return mismatch(type);

@@ -60,15 +60,6 @@ export function toInteger(value: Value): number {
   return typeof value === "number" && Number.isInteger(value) ? value : Number(toBigInt(value));
 }
 
-/** Terraform never writes an exponent. */
-export function numberText(value: number | bigint): string {
-  if (Object.is(value, -0)) return "-0";
-  const [digits = "", exponent] = String(value).split("e");
-  if (exponent === undefined) return digits;
-  const decimals = (digits.split(".")[1]?.length ?? 0) - Number(exponent);
-  return fraction.toFixed(toFraction(value), Math.max(decimals, 0));
-}
-
 export function compareNumbers(left: Numeric, right: Numeric): number {
   if (typeof left === "object" || typeof right === "object") {
     return fraction.compare(toFraction(left), toFraction(right));

@@ -1,12 +1,11 @@
 import type { Unknown } from "../model/unknown.ts";
-import { isPrimitive, isUnknown, type Value } from "../model/value.ts";
+import { isPrimitive, isUnknown, primitiveText, type Value } from "../model/value.ts";
 import { defer } from "./defer.ts";
 import { fail } from "./errors.ts";
-import { numberText } from "./numbers.ts";
 
 export function toText(value: Value): string {
   if (!isPrimitive(value)) return fail("a string is required");
-  return typeof value === "number" ? numberText(value) : String(value);
+  return typeof value === "number" ? primitiveText(value) : String(value);
 }
 
 export function toBool(value: Value): boolean {

@@ -30,6 +30,13 @@ function refersToId(value: Value): boolean {
   return isUnknown(value) && value.form === "reference" && value.path.at(-1) === "id";
 }
 
+/** A relative host name and its full form are one name, if the object itself records both. */
+function isQualifiedAs(configured: Value, stored: Value, { attributes }: StoredObject): boolean {
+  if (typeof configured !== "string" || typeof stored !== "string" || !configured.startsWith(`${stored}.`))
+    return false;
+  return [...attributes.entries].some(([name, other]) => /name$|fqdn/.test(name) && other === configured);
+}
+
 /** `args` are the instance's arguments with what is known of their references put in. */
 export function assess(instance: Instance, args: Mapping, object: StoredObject, providers: ProviderCheck): Assessment {
   const all = emptyComparison();
@@ -37,7 +44,9 @@ export function assess(instance: Instance, args: Mapping, object: StoredObject, 
     const stored = object.attributes.entries.get(name);
     // An attribute that is absent, not just null, was stored by an older provider.
     if (stored === undefined || !isStored(name)) continue;
-    compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
+    if (isQualifiedAs(value, stored, object))
+      all.agreements.push({ path: [name], stored: String(stored), strength: Strength.respelled });
+    else compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
   }
   const counts = ({ path }: Pick<Finding, "path">) => !isIgnored(instance, path);
   const comparison = { ...all, conflicts: all.conflicts.filter(counts), openings: all.openings.filter(counts) };

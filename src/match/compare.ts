@@ -8,19 +8,10 @@ import {
   isUnknown,
   type Mapping,
   type Primitive,
+  primitiveText,
   type Value,
 } from "../model/value.ts";
-import {
-  documentOf,
-  isDigest,
-  isEmpty,
-  isRespelling,
-  isSetting,
-  isWordAndCode,
-  structureOf,
-  textsIn,
-  tokenOf,
-} from "./spelling.ts";
+import { documentOf, isDigest, isEmpty, isRespelling, isSetting, structureOf, textsIn, tokenOf } from "./spelling.ts";
 
 /** Attribute names from the top down. Positions are left out, since sets have none. */
 export type AttributePath = readonly string[];
@@ -117,7 +108,7 @@ function differ(out: Comparison, { path }: Place, stored: Value, kind: Conflict[
 }
 
 function comparePrimitive(configured: Primitive, stored: Value, place: Place, out: Comparison): void {
-  const text = String(configured);
+  const text = primitiveText(configured);
   if (isEmpty(stored)) {
     if (text !== "" && text !== "0" && text !== "false") differ(out, place, null, "presence");
     return;
@@ -126,7 +117,7 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
     differ(out, place, stored, "text");
     return;
   }
-  const storedText = String(stored);
+  const storedText = primitiveText(stored);
   const document = documentOf(text);
   const storedDocument = document === undefined ? undefined : documentOf(storedText);
   if (document !== undefined && storedDocument !== undefined) {
@@ -134,10 +125,12 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
     return;
   }
   const setting = isSetting(storedText) && !place.identifies;
-  if (text === storedText || isRespelling(text, storedText)) {
+  const sameNumber =
+    typeof stored === "number" && typeof configured === "string" && /^[\d.]+$/.test(text) && Number(text) === stored;
+  if (text === storedText || sameNumber || isRespelling(text, storedText)) {
     const strength = setting ? Strength.setting : text === storedText ? Strength.exact : Strength.respelled;
     out.agreements.push({ path: place.path, stored: storedText, strength });
-  } else if (place.inDocument || !isWordAndCode(text, storedText)) {
+  } else {
     differ(out, place, stored, setting && isSetting(text) ? "setting" : "text");
   }
 }
@@ -190,6 +183,15 @@ function itemFinder(left: ReadonlySet<number>, stored: readonly Value[]): (item:
   };
 }
 
+/** It agrees all the same, but of two objects with the same items, the one that has them in order agrees better. */
+function outOfOrder(result: Comparison): Comparison {
+  const agreements = result.agreements.map((found) => ({
+    ...found,
+    strength: Math.min(found.strength, Strength.respelled),
+  }));
+  return { ...result, agreements };
+}
+
 /** In any order, since a state does not tell a list from a set. */
 function compareItems(configured: readonly Value[], stored: readonly Value[], place: Place, out: Comparison): void {
   if (configured.length === 1 && stored.length <= 1) {
@@ -213,8 +215,9 @@ function compareItems(configured: readonly Value[], stored: readonly Value[], pl
   const unmatched: Value[] = [];
   for (const item of distinct.filter(isKnown).sort((a, b) => size(b) - size(a))) {
     const [best] = ranked(item);
-    if (best?.result.conflicts.length === 0 && left.delete(best.index)) merge(out, best.result);
-    else unmatched.push(item);
+    if (best?.result.conflicts.length !== 0) unmatched.push(item);
+    else if (left.delete(best.index))
+      merge(out, configured[best.index] === item ? best.result : outOfOrder(best.result));
   }
 
   // An item with unknowns takes none for itself: it would only be guessing which.

@@ -1,12 +1,14 @@
 import { take } from "../model/collections.ts";
 import { type Reference, substitute } from "../model/unknown.ts";
-import { isMapping, isUnknown, type Value } from "../model/value.ts";
+import { isKnown, isMapping, isUnknown, type Value } from "../model/value.ts";
 import type { Board } from "./board.ts";
 import { compareAt, isIdName, type Opening } from "./compare.ts";
 import { changeOf } from "./flows.ts";
+import { isPartOfIdentity } from "./identity.ts";
 import { readReference, referencesIn } from "./resolver.ts";
 import { isFree, type New, type Old } from "./sides.ts";
 import { isSetting, textsIn } from "./spelling.ts";
+import { isLightlyEdited } from "./weights.ts";
 
 // What would follow, for the values that refer to an instance, if it were a given object.
 
@@ -21,6 +23,11 @@ function isReference(value: Value): value is Reference {
 
 function partsOf(value: Value): readonly Value[] {
   return isUnknown(value) && value.form === "template" ? value.parts : [];
+}
+
+/** The longer values that a text, such as a script or YAML, may have been built from. */
+function wordsIn(text: string): string[] {
+  return [/[^\s"',]{8,}/g, /[\w.-]{8,}/g].flatMap((word) => text.match(word) ?? []);
 }
 
 function referencesTo(side: New, value: Value): Reference[] {
@@ -50,7 +57,11 @@ export function test(board: Board, opening: Opening, side: New, old: Old): "conf
   const spelled = partsOf(before).some((part) => isReference(part) && part.instance === side.instance.id);
   const better = (stored: Value) =>
     (spelled && weight(after, stored) > 0) || weight(after, stored) > weight(before, stored);
-  return fitting.some(better) ? "confirms" : "allows";
+  // Nor can any other text with several holes be worked out, but it may show the value as it is.
+  const own = isKnown(after) ? [] : referencesTo(side, before).map((reference) => readReference(reference, old.object));
+  const shows = (stored: Value) =>
+    own.some((text) => typeof text === "string" && typeof stored === "string" && wordsIn(stored).includes(text));
+  return fitting.some((stored) => better(stored) || shows(stored)) ? "confirms" : "allows";
 }
 
 /** Whether what the opening reads of the object is its own, rather than a setting or a value that others share. */
@@ -71,7 +82,9 @@ export function suspects(board: Board, opening: Opening, side: New): Old[] | und
   if (opening.stored.length > MAX_ALTERNATIVES) return undefined;
   const texts = opening.stored
     .flatMap((stored) => textsIn(stored))
-    .flatMap((text) => [...new Set([text, ...cutOut(opening.value, text)])]);
+    .flatMap((text) => [
+      ...new Set([text, ...cutOut(opening.value, text), ...(isReference(opening.value) ? [] : wordsIn(text))]),
+    ]);
   const found = referencesTo(side, opening.value).flatMap(({ path: [attribute = "id"] }) =>
     texts.flatMap((text) => pool.holders(String(attribute), text, MAX_ALTERNATIVES)),
   );
@@ -108,25 +121,31 @@ export function agreesAtHome(board: Board, side: New | undefined): boolean {
 
 /**
  * Whether each instance that this one still waits for, and so on from there, has a free object that bears the pair out.
- * Until then a subnet is not its namesake, since its network may be a new one.
+ * Until then a subnet is not its namesake, since its network may be a new one. For a pair with proof of its own,
+ * `lenient` lets such an object be lightly edited.
  */
-export function isSupported(board: Board, side: New, old: Old): boolean {
+export function isSupported(board: Board, side: New, old: Old, lenient = false): boolean {
   const assumed = new Map([[side, old]]);
   for (const [consumer, held] of assumed) {
     const change = changeOf(held.address, consumer.instance.address);
     for (const opening of board.poolOf(consumer).assess(consumer, held).openings) {
       for (const referent of board.referents(opening.value) ?? []) {
-        const earlier = assumed.get(referent);
+        const pool = board.poolOf(referent);
+        const resembles = (other: Old) => {
+          const assessment = pool.assess(referent, other);
+          return (
+            assessment.clean ||
+            (lenient && !isPartOfIdentity(opening, held.object) && isLightlyEdited(pool, assessment))
+          );
+        };
         // Lookalikes keep their addresses, unless they change just as their consumer does.
         const admissible = (other: Old) =>
           other === referent.home ||
           !(agreesAtHome(board, referent) || agreesAtHome(board, other.home)) ||
           changeOf(other.address, referent.instance.address) === change;
+        const earlier = assumed.get(referent);
         const witness = (earlier ? [earlier] : suspects(board, opening, referent))?.find(
-          (other) =>
-            test(board, opening, referent, other) !== "contradicts" &&
-            board.poolOf(other).assess(referent, other).clean &&
-            admissible(other),
+          (other) => test(board, opening, referent, other) !== "contradicts" && resembles(other) && admissible(other),
         );
         if (!witness) return false;
         assumed.set(referent, witness);

@@ -1,6 +1,6 @@
 import type { StoredObject } from "../model/inventory.ts";
 import { isPrimitive, type Value } from "../model/value.ts";
-import { type Agreement, type Comparison, type Finding, Strength } from "./compare.ts";
+import { type Agreement, type Comparison, type Finding, type Opening, Strength } from "./compare.ts";
 import { textsIn } from "./spelling.ts";
 
 /** What a comparison says of the real thing that an object's `id`, `arn` and `identity` name. */
@@ -47,6 +47,12 @@ function textOf(value: Value | undefined): string {
 /** An object's `id`, `arn` and the parts of its `identity`. */
 export function identifiersOf({ attributes, identity }: StoredObject): [id: string, arn: string, ...rest: string[]] {
   return [textOf(attributes.entries.get("id")), textOf(attributes.entries.get("arn")), ...textsIn(identity)];
+}
+
+/** Whether what is stored where a reference is still open is part of the object's identity. */
+export function isPartOfIdentity({ stored }: Opening, object: StoredObject): boolean {
+  const identifiers = identifiersOf(object);
+  return stored.flatMap((value) => textsIn(value)).some((text) => identifiers.some((whole) => hasSegment(whole, text)));
 }
 
 export function judgeIdentity(object: StoredObject, comparison: Comparison, ignored: readonly Finding[]): Identity {

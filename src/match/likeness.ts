@@ -1,6 +1,8 @@
 import levenshtein from "fast-levenshtein";
 import type { ResourceAddress } from "../model/address.ts";
 
+import { keysOf } from "./flows.ts";
+
 function wordsOf({ module, resource }: ResourceAddress): string[] {
   const label = [...module, resource].flatMap(({ name, key }) => [name, key ?? ""]).join(" ");
   return label.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
@@ -18,5 +20,7 @@ export function likeness(from: ResourceAddress, to: ResourceAddress): number {
 export function isNamesake(from: ResourceAddress, to: ResourceAddress): boolean {
   const [left, right] = [wordsOf(from), wordsOf(to)];
   const within = (some: string[], all: string[]) => some.every((word) => all.includes(word));
-  return within(left, right) || within(right, left) || likeness(from, to) > 0.6;
+  // The instances of one block all have its name, and keys that look alike are meant to differ.
+  const rekeyed = keysOf(from) !== keysOf(to) && keysOf(from) !== "" && keysOf(to) !== "";
+  return within(left, right) || within(right, left) || (!rekeyed && likeness(from, to) > 0.6);
 }

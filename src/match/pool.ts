@@ -9,7 +9,7 @@ import { structureOf, textsIn, tokenOf } from "./spelling.ts";
 
 /** The objects that hold one value under one attribute. */
 interface Posting {
-  total: number;
+  readonly all: Set<Old>;
   /** Paired ones are dropped as they are met. */
   readonly free: Set<Old>;
 }
@@ -49,7 +49,7 @@ export class Pool {
   readonly olds: Old[] = [];
   readonly news: New[] = [];
   readonly #providers: ProviderCheck;
-  readonly #all: Posting = { total: 0, free: new Set() };
+  readonly #all: Posting = { all: new Set(), free: new Set() };
   readonly #postings = new Map<string, Map<string, Posting>>();
   readonly #groups = new Map<string, Group>();
   readonly #stale = new Set<New>();
@@ -63,7 +63,7 @@ export class Pool {
 
   addOld(old: Old): void {
     this.olds.push(old);
-    this.#all.total++;
+    this.#all.all.add(old);
     this.#all.free.add(old);
   }
 
@@ -100,7 +100,14 @@ export class Pool {
 
   /** How many objects of the type, paired or not, hold the value that a finding is about. */
   holderCount({ path, stored }: Finding): number {
-    return this.#index(path[0] ?? "").get(tokenOf(stored))?.total ?? 1;
+    return this.#index(path[0] ?? "").get(tokenOf(stored))?.all.size ?? 1;
+  }
+
+  /** Whether no other object of the type, paired or not, holds all of these values. */
+  singlesOut(findings: readonly Finding[]): boolean {
+    const postings = findings.flatMap(({ path, stored }) => this.#index(path[0] ?? "").get(tokenOf(stored)) ?? []);
+    const [rarest = this.#all, ...rest] = postings.sort((a, b) => a.all.size - b.all.size);
+    return take(rarest.all, 2, (old) => rest.every(({ all }) => all.has(old))).length < 2;
   }
 
   /** The free objects that hold a text under an attribute. */
@@ -189,10 +196,10 @@ export class Pool {
       if (isUnknown(value) && value.form === "missing") add(attribute, value.clues ?? null, hints);
     }
 
-    const [rarest = this.#all, ...rest] = [...required].sort((a, b) => a.total - b.total);
+    const [rarest = this.#all, ...rest] = [...required].sort((a, b) => a.all.size - b.all.size);
     const agreeing = this.#freeIn(rarest, FEW + 1, (old) => rest.every(({ free }) => free.has(old)));
     const rare = [...required, ...hints].flatMap((posting) =>
-      posting.total <= RARE ? this.#freeIn(posting, RARE) : [],
+      posting.all.size <= RARE ? this.#freeIn(posting, RARE) : [],
     );
     const candidates = new Set([...agreeing, ...rare.slice(0, FEW)]);
     if (agreeing.length <= FEW)
@@ -219,8 +226,9 @@ export class Pool {
       const index = new Map<string, Posting>();
       for (const old of this.olds) {
         for (const text of textsIn(old.object.attributes.entries.get(attribute))) {
-          const posting = entryOf(index, tokenOf(text), () => ({ total: 0, free: new Set<Old>() }));
-          posting.total = posting.free.add(old).size;
+          const posting = entryOf(index, tokenOf(text), () => ({ all: new Set<Old>(), free: new Set<Old>() }));
+          posting.all.add(old);
+          posting.free.add(old);
         }
       }
       return index;

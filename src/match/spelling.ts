@@ -18,10 +18,26 @@ export function isEmpty(value: Value | undefined): boolean {
   return (isSequence(value) || isMapping(value)) && members(value).every(isEmpty);
 }
 
+/** IANA's numbers, by which an IP protocol may be given or stored in place of its name. */
+const PROTOCOLS = new Map(
+  Object.entries({
+    all: "-1",
+    icmp: "1",
+    tcp: "6",
+    udp: "17",
+    gre: "47",
+    esp: "50",
+    ah: "51",
+    icmpv6: "58",
+    sctp: "132",
+  }),
+);
+
 /** What a text is indexed under: the same for most of its spellings. */
 export function tokenOf(text: string): string {
   const tail = LINK.test(text) ? text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf(":")) + 1) : text;
-  return (tail.length > 1 ? tail : text).toLowerCase().replace(/\s+|\.$/g, "");
+  const token = (tail.length > 1 ? tail : text).toLowerCase().replace(/\s+|\.$/g, "");
+  return PROTOCOLS.get(token) ?? token;
 }
 
 const UNITS: Readonly<Record<string, number>> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
@@ -80,16 +96,12 @@ export function isRespelling(configured: string, stored: string): boolean {
   // A provider folds to one case. Two different mixtures are two names.
   if (right === left || right === left.toLowerCase() || right === left.toUpperCase()) return true;
   if (right === left.toLowerCase().replaceAll(" ", "")) return true;
-  if (/^-?[\d.]/.test(left) && (quantity(left) === quantity(right) || seconds(left) === seconds(right))) return true;
+  // Without a unit, `1.10` and `1.1` are two versions and `007` is a code.
+  const measured = /^[\d.]/.test(left) && /[a-z]/i.test(left + right);
+  if (measured && (quantity(left) === quantity(right) || seconds(left) === seconds(right))) return true;
+  if (PROTOCOLS.get(left.toLowerCase()) === right || PROTOCOLS.get(right.toLowerCase()) === left) return true;
   if (LINK.test(left) && left.toLowerCase() === right.toLowerCase() && left.startsWith("/")) return true;
   return isLinkTo(right, left) || isLinkTo(left, right) || isEncodingOf(stored, configured);
-}
-
-/** A word against a small number is a name and its code (`"all"`, `"-1"`) for all that can be told offline. */
-export function isWordAndCode(left: string, right: string): boolean {
-  const holds = (word: string, code: string) =>
-    /^[a-z]{2,8}\d?$/i.test(word) && !isSetting(word) && /^-?\d{1,3}$/.test(code);
-  return holds(left, right) || holds(right, left);
 }
 
 /** The structure in a JSON text. */

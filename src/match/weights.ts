@@ -1,5 +1,5 @@
 import type { Assessment } from "./assess.ts";
-import { type Finding, Strength } from "./compare.ts";
+import { type AttributePath, type Conflict, type Finding, Strength } from "./compare.ts";
 import type { Pool } from "./pool.ts";
 
 const SETTING = 0.3;
@@ -48,4 +48,17 @@ export function isUnrelated(pool: Pool, assessment: Assessment): boolean {
     (found) => isName(found) && found.strength > Strength.partial && pool.holderCount(found) === 1,
   );
   return !named && conflictWeight(pool, assessment) > 2 * agreementWeight(pool, assessment);
+}
+
+/** Whether the name stands, and little that tells objects apart was edited. It is still no proof by itself. */
+export function isLightlyEdited(pool: Pool, { agreements, conflicts, identity }: Assessment): boolean {
+  const own = agreements.filter((found) => found.strength > Strength.partial && pool.holderCount(found) === 1);
+  const grave = conflicts.filter(({ kind }) => kind === "text" || kind === "provider");
+  const harmless = (conflict: Conflict) => conflict.kind === "text" && !isName(conflict) && !isPointer(conflict.path);
+  return own.some(isName) && !identity.differs && grave.every(harmless) && 2 * grave.length <= own.length;
+}
+
+/** By convention, an argument of such a name says what an object is attached to. */
+export function isPointer(path: AttributePath): boolean {
+  return path.length === 1 && /_(?:id|arn|name)$/.test(path[0] ?? "");
 }

@@ -1,4 +1,14 @@
-import { isKnown, isMapping, isPrimitive, isSequence, type Mapping, type Path, set, type Value } from "./value.ts";
+import {
+  isKnown,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  type Mapping,
+  type Path,
+  primitiveText,
+  set,
+  type Value,
+} from "./value.ts";
 
 /**
  * An unknown remembers what it stands for. So the configuration is evaluated once, and pairing an
@@ -121,7 +131,7 @@ export function advance(unknown: Template | Deferred, replace: (unknown: Unknown
   const pieces: (string | Unknown)[] = [];
   for (const part of parts) {
     if (part === null || isSequence(part) || isMapping(part)) return failure("a template can hold only text");
-    pieces.push(isPrimitive(part) ? String(part) : part);
+    pieces.push(isPrimitive(part) ? primitiveText(part) : part);
   }
   return template(pieces);
 }

@@ -55,13 +55,37 @@ export function map(entries: Iterable<readonly [string, Value]>): Mapping {
 export function set(items: readonly Value[]): Sequence {
   if (!items.every(isKnown)) return { kind: "set", items };
   const distinct = new Map(items.map((item) => [fingerprint(item), item]));
-  const sorted = [...distinct].sort(([leftText, left], [rightText, right]) => {
+  const keyed = Array.from(distinct.values(), (item) => ({
+    item,
+    text: typeof item === "string" ? item : sortText(item),
+  }));
+  keyed.sort(({ item: left, text: leftText }, { item: right, text: rightText }) => {
     if (left === null || right === null) return left === null ? 1 : -1;
-    if (typeof left === "string" && typeof right === "string") return compareText(left, right);
-    if (isPrimitive(left) && isPrimitive(right)) return left < right ? -1 : 1;
+    if (isPrimitive(left) && isPrimitive(right) && typeof left !== "string") return left < right ? -1 : 1;
     return compareText(leftText, rightText);
   });
-  return { kind: "set", items: sorted.map(([, item]) => item) };
+  return { kind: "set", items: keyed.map(({ item }) => item) };
+}
+
+/** Terraform sorts the collections in a set by a text of this shape, in which `8080;` comes before `80;`. */
+function sortText(value: Value): string {
+  if (isSequence(value)) {
+    const items = value.items.map((item) => `${sortText(item)};`).join("");
+    return value.kind === "tuple" ? `<${items}>` : `[${items}]`;
+  }
+  if (isMapping(value)) {
+    const label = (key: string) => (value.kind === "map" ? `${sortText(key)}:` : "");
+    const entries = sortedEntries(value).map(([key, item]) => `${label(key)}${sortText(item)};`);
+    return value.kind === "map" ? `{${entries.join("")}}` : `<${entries.join("")}>`;
+  }
+  if (typeof value === "string") return JSON.stringify(value);
+  return value === null ? "~" : String(value);
+}
+
+/** As Terraform spells it, which is never with an exponent. */
+export function primitiveText(value: Primitive): string {
+  if (typeof value !== "number" || (/^[^e]*$/.test(String(value)) && !Object.is(value, -0))) return String(value);
+  return value.toLocaleString("en", { useGrouping: false, maximumSignificantDigits: 21 });
 }
 
 /** Gives an integer its one spelling. */

@@ -1,5 +1,5 @@
+import { primitiveText } from "../../model/value.ts";
 import { exponentOf, type Fraction, magnitude, nearest, scale, toFixed } from "../fraction.ts";
-import { numberText } from "../numbers.ts";
 
 /** `%e`, of a number that is not negative. */
 export function scientific(value: Fraction, decimals: number): string {
@@ -29,5 +29,5 @@ export function compact(value: Fraction, count: number, threshold: number): stri
 
 /** At least as many significant digits as it takes to write the number in full. */
 export function digitCount(value: number | bigint): number {
-  return numberText(value).length;
+  return primitiveText(value).length;
 }

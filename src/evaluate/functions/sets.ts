@@ -1,7 +1,6 @@
-import { fingerprint, isUnknown, list, type Sequence, tuple, type Value } from "../../model/value.ts";
+import { fingerprint, isUnknown, list, type Sequence, set, tuple, type Value } from "../../model/value.ts";
 import { unifyValues } from "../conform.ts";
 import { checkLimit, MAX_PRODUCT } from "../limits.ts";
-import { orderedSet } from "../set-order.ts";
 import { type Builtins, fixed, knownSet, type Parameter, sequence, toSequence, variadic } from "./signature.ts";
 
 /** A result that is a set takes its order and size when its members are known, so they need not be yet. */
@@ -15,7 +14,7 @@ function alike(sets: readonly (readonly Value[])[]): (readonly Value[])[] {
 function sift(sets: readonly (readonly Value[])[], present: boolean): Value {
   const [first = [], ...others] = alike(sets);
   const texts = others.map((items) => new Set(items.map((item) => fingerprint(item))));
-  return orderedSet(first.filter((item) => texts.every((other) => other.has(fingerprint(item)) === present)));
+  return set(first.filter((item) => texts.every((other) => other.has(fingerprint(item)) === present)));
 }
 
 function setproduct(factors: readonly Sequence[]): Value {
@@ -26,7 +25,7 @@ function setproduct(factors: readonly Sequence[]): Value {
     const items = unifyValues(factor.items);
     rows = rows.flatMap((row) => items.map((item) => [...row, item]));
   }
-  return (factors.some(({ kind }) => kind === "set") ? orderedSet : list)(rows.map(tuple));
+  return (factors.some(({ kind }) => kind === "set") ? set : list)(rows.map(tuple));
 }
 
 export const setFunctions: Builtins = {
@@ -36,6 +35,6 @@ export const setFunctions: Builtins = {
   ),
   setsubtract: fixed([knownSet, knownSet], (first, second) => sift([first, second], false)),
   setunion: variadic([unordered], unordered, (first, rest) =>
-    orderedSet(alike([first, ...rest].map(({ items }) => unifyValues(items))).flat()),
+    set(alike([first, ...rest].map(({ items }) => unifyValues(items))).flat()),
   ),
 };

@@ -40,7 +40,8 @@ function decideAll(board: Board, sides: readonly New[]): Decision[] {
       pool.claimants(old).every((rival) => rival === group || leads(pool, assessment, rival, old)) &&
       isAvailable(board, side, old) &&
       (confirmed || !(dissents(side, old) || mayBeAnEdit(pool, side, old))) &&
-      (side.awaits.length === 0 || isSupported(board, side, old));
+      // Its open references set it apart from its paired twins, so what is known must do so without them.
+      (side.awaits.length === 0 || (pool.singlesOut(assessment.agreements) && isSupported(board, side, old, true)));
     return proved ? [{ side, old, evidence: agreeing(assessment) }] : [];
   });
 }

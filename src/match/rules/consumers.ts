@@ -4,6 +4,7 @@ import type { Board, Decision } from "../board.ts";
 import { changeOf } from "../flows.ts";
 import { isContradicted, isSupported, readsOwnValue, suspects, test } from "../hypothesis.ts";
 import { isFree, type New, type Old, type Sighting } from "../sides.ts";
+import { isLightlyEdited } from "../weights.ts";
 import { dissentCheck } from "./dissent.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
 
@@ -22,18 +23,31 @@ export function sighted(board: Board, side: New): Map<Old, Sighting> {
 }
 
 /** Claims outlast a round, since an object that was split in two is sighted for each half at a different time. */
-const claimsOn = new WeakMap<Old, Set<New>>();
+const claimsOn = new WeakMap<Old, Map<New, readonly Old[]>>();
+
+/** An object that a consumer vouches for may have gained or lost a setting, if its name stands. */
+function passes(board: Board, side: New, old: Old): boolean {
+  const pool = board.poolOf(side);
+  const assessment = pool.assess(side, old);
+  const retexted = assessment.conflicts.some(({ kind }) => kind === "text");
+  return (assessment.clean || (!retexted && isLightlyEdited(pool, assessment))) && !isContradicted(board, side, old);
+}
 
 /** Twins are told apart by the objects that hold their values. */
 export const byConsumers: Rule = (board, sides) => {
   const options = sides.map((side) => {
-    const fitting = [...sighted(board, side)].filter(([old]) => board.poolOf(side).assess(side, old).clean);
-    for (const [old] of fitting) entryOf(claimsOn, old, () => new Set<New>()).add(side);
+    const fitting = [...sighted(board, side)].filter(([old]) => passes(board, side, old));
+    const olds = fitting.map(([old]) => old);
+    for (const old of olds) entryOf(claimsOn, old, () => new Map<New, readonly Old[]>()).set(side, olds);
     return { side, fitting };
   });
   return options.flatMap(({ side, fitting }): Decision[] => {
-    const [old, sighting] = only(fitting.filter(([other]) => !isContradicted(board, side, other))) ?? [];
-    if (!old || !sighting || [...(claimsOn.get(old) ?? [])].some((rival) => rival !== side && isFree(rival))) return [];
+    const [old, sighting] = only(fitting) ?? [];
+    if (!old || !sighting) return [];
+    // A rival that was sighted in a set has the rest of that set to go to.
+    const needsIt = ([rival, olds]: [New, readonly Old[]]) =>
+      rival !== side && isFree(rival) && olds.filter(isFree).length === 1;
+    if ([...(claimsOn.get(old) ?? [])].some(needsIt)) return [];
     const { instance, partner } = sighting.consumer;
     // A consumer may have been pointed at another twin on purpose. Not so if both change address in the same way.
     const follows =

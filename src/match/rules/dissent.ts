@@ -1,6 +1,7 @@
 import { formatAddress, formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
 import { entryOf, groupBy } from "../../model/collections.ts";
 import type { Board } from "../board.ts";
+import type { Conflict } from "../compare.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isName, isUnrelated } from "../weights.ts";
 
@@ -53,19 +54,25 @@ export function dissentCheck(board: Board): (side: New, old: Old) => boolean {
       const count = (verdict: string) => verdicts.filter((found) => found === verdict).length;
       return { dissenters: count("dissents"), supporters: count("supports") };
     });
-    // The instance asked about is among the supporters.
-    return tally.dissenters > 0 && tally.supporters - 1 <= tally.dissenters;
+    const own = verdictOn(board, side, old) === "supports" ? 1 : 0;
+    return tally.dissenters > 0 && tally.supporters - own <= tally.dissenters;
   };
 }
 
+/** Only names speak: that generic members agree is the very thing in doubt. */
 function verdictOn(board: Board, side: New, old: Old): "supports" | "dissents" | undefined {
   if (side.partner === old) return "supports";
   if (side.partner || side.home || !isFree(old) || old.home) return undefined;
   const pool = board.poolOf(side);
   const assessment = pool.assess(side, old);
-  if (assessment.clean || assessment.identity.confirmed) return assessment.telling ? "supports" : undefined;
-  const foreign =
-    isUnrelated(pool, assessment) ||
-    assessment.conflicts.some((conflict) => conflict.kind === "text" && isName(conflict));
+  const { clean, identity, agreements, conflicts } = assessment;
+  if (identity.confirmed || (clean && agreements.some((found) => isName(found) && pool.holderCount(found) === 1)))
+    return "supports";
+  const keys = [...old.address.module, old.address.resource].flatMap(({ key }) =>
+    typeof key === "string" ? [key] : [],
+  );
+  const naming = (conflict: Conflict) =>
+    conflict.kind === "text" && (isName(conflict) || keys.some((key) => conflict.stored.includes(key)));
+  const foreign = isUnrelated(pool, assessment) || conflicts.some(naming);
   return foreign && pool.fits(pool.groupOf(side)).length === 0 ? "dissents" : undefined;
 }

@@ -2,17 +2,12 @@ import { only } from "../../model/collections.ts";
 import { isPrimitive } from "../../model/value.ts";
 import type { Assessment } from "../assess.ts";
 import type { Board } from "../board.ts";
-import type { AttributePath } from "../compare.ts";
 import { isSupported } from "../hypothesis.ts";
-import { hasSegment, identifiersOf } from "../identity.ts";
+import { identifiersOf, isPartOfIdentity } from "../identity.ts";
 import { isFree, type New, type Old } from "../sides.ts";
-import { textsIn } from "../spelling.ts";
-import { eachAlone, holdsHome } from "./rule.ts";
+import { isPointer } from "../weights.ts";
 
-/** By convention, an argument of such a name says what an object is attached to. */
-function isPointer(path: AttributePath): boolean {
-  return path.length === 1 && /_(?:id|arn|name)$/.test(path[0] ?? "");
-}
+import { eachAlone, holdsHome } from "./rule.ts";
 
 function namesSameThing({ identity, conflicts }: Assessment): boolean {
   // A bare name is unique only within its parent, which the identity then does not show.
@@ -23,11 +18,8 @@ function namesSameThing({ identity, conflicts }: Assessment): boolean {
 /** Whether a reference that is still open may yet turn out to change the identity. */
 function hangsOnReference(board: Board, side: New, old: Old): boolean {
   const { openings, identity } = board.poolOf(side).assess(side, old);
-  const identifiers = identifiersOf(old.object);
-  const inIdentity = (text: string) => identifiers.some((whole) => hasSegment(whole, text));
   const decisive = openings.some(
-    ({ path, stored }) =>
-      (!identity.complete && isPointer(path)) || stored.some((value) => textsIn(value).some(inIdentity)),
+    (opening) => (!identity.complete && isPointer(opening.path)) || isPartOfIdentity(opening, old.object),
   );
   return decisive && !isSupported(board, side, old);
 }
