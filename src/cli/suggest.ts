@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { styleText } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { suggest, type VariableOption } from "../engine/index.ts";
 import { renderBlocks } from "../output/blocks.ts";
 import { renderJson } from "../output/json.ts";
@@ -14,6 +15,8 @@ export async function runSuggest(
   variables: readonly VariableOption[],
   args: readonly string[],
 ): Promise<void> {
+  // V8 would optimize the parser's WebAssembly at once, which takes longer than most runs, and exit waits for it.
+  setFlagsFromString("--wasm-tiering-budget=500000000");
   const { dir, workspace, out, format, write = false } = flags;
   const state = flags.state === "-" ? await buffer(process.stdin) : flags.state;
   const report = await suggest({ dir, state, workspace, variables, out, engine: flags.binary });

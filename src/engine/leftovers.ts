@@ -25,33 +25,30 @@ export async function leftovers(
   ];
   const paired = new Set(proposal.pairs.map(({ object }) => object));
   const asked = new Set(proposal.questions.map(({ object }) => object));
-  const filled = new Set(
-    [...proposal.pairs, ...proposal.questions.flatMap(({ candidates }) => candidates)].map(
-      ({ instance }) => instance.id,
-    ),
-  );
-  const vacant = new Set(evaluation.instances.flatMap(({ id }) => (filled.has(id) ? [] : [id])));
   const taken = new Set(proposal.pairs.map(({ instance }) => instance.id));
+  const open = new Map(
+    evaluation.instances.flatMap((instance) => (taken.has(instance.id) ? [] : [[instance.id, instance]])),
+  );
 
   const blocks = new UnknownBlocks(root, evaluation, standings);
   const fates = { destroyed: [] as string[], forgotten: [] as string[], undetermined: [] as string[] };
   for (const standing of standings) {
     const { object, address, fate } = standing;
-    const [from, id] = [formatAddress(object.address), formatAddress(address)];
     // With no other claim on its address, Terraform keeps an object there.
-    const stays = !taken.has(id) && (vacant.has(id) || filled.has(id));
-    if (stays && !paired.has(object)) vacant.delete(id);
-    if (paired.has(object) || asked.has(object) || stays || fate === "hidden") continue;
+    if (paired.has(object) || open.delete(formatAddress(address)) || asked.has(object) || fate === "hidden") continue;
     const question = fate === "open" ? fromUnknownBlock(standing, blocks) : undefined;
     if (question) questions.push(question);
-    else fates[fate !== "open" ? fate : blocks.mightHold(address) ? "undetermined" : "destroyed"].push(from);
+    else
+      fates[fate !== "open" ? fate : blocks.mightHold(address) ? "undetermined" : "destroyed"].push(
+        formatAddress(object.address),
+      );
   }
 
   const imported = ({ id, address }: Instance) =>
     evaluation.imports.has(id) || evaluation.imports.has(configAddress(address));
-  const created = evaluation.instances
-    .filter((instance) => vacant.has(instance.id) && !imported(instance))
-    .map(({ id }) => id);
+  const created = [...open.values()].flatMap((instance) =>
+    proposal.candidates.has(instance) || imported(instance) ? [] : instance.id,
+  );
   const unknown: UnknownBlock[] = [];
   // The same block in each instance of a module lacks the same input, so the first speaks for all.
   for (const [address, [first]] of groupBy(evaluation.unexpanded.values(), (block) => configAddress(block.address))) {

@@ -49,16 +49,19 @@ export function assess(instance: Instance, args: Mapping, object: StoredObject, 
     else compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
   }
   const counts = ({ path }: Pick<Finding, "path">) => !isIgnored(instance, path);
-  const comparison = { ...all, conflicts: all.conflicts.filter(counts), openings: all.openings.filter(counts) };
-  if (providers.differs(instance, object))
-    comparison.conflicts.push({ path: ["provider"], stored: "", kind: "provider" });
+  const conflicts = all.conflicts.filter(counts);
+  if (providers.differs(instance, object)) conflicts.push({ path: ["provider"], stored: "", kind: "provider" });
+  const { agreements, blind } = all;
   // Whoever ignores a name by name knows that it differs. `all` says nothing of the kind.
-  const overlooked = instance.ignoreChanges === "all" ? all.conflicts : [];
+  const unseen = instance.ignoreChanges === "all" ? [...blind, ...all.conflicts] : blind;
   return {
-    ...comparison,
-    identity: judgeIdentity(object, comparison, overlooked),
-    clean: comparison.conflicts.length === 0,
-    telling: comparison.agreements.some(({ strength }) => strength > Strength.setting),
+    agreements,
+    conflicts,
+    openings: all.openings.filter(counts),
+    blind,
+    identity: judgeIdentity(object, agreements, conflicts, unseen),
+    clean: conflicts.length === 0,
+    telling: agreements.some(({ strength }) => strength > Strength.setting),
   };
 }
 

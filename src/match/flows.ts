@@ -1,25 +1,36 @@
 import { configAddress, formatKey, formatModule, type ModuleInstance, type ResourceAddress } from "../model/address.ts";
-import { entryOf } from "../model/collections.ts";
+import { entryOf, memoize } from "../model/collections.ts";
 import type { New, Old } from "./sides.ts";
 
+const spell = memoize((address: ResourceAddress) => {
+  const { module, resource } = address;
+  return {
+    parts: [formatModule(module), resource.name, formatKey(resource.key)],
+    keys: [...module, resource].map(({ key }) => formatKey(key)).join(""),
+    block: configAddress(address),
+  };
+});
+
 /** Every key along an address, as one text. */
-export function keysOf({ module, resource }: ResourceAddress): string {
-  return [...module, resource].map(({ key }) => formatKey(key)).join("");
+export function keysOf(address: ResourceAddress): string {
+  return spell(address).keys;
+}
+
+/** The address with no keys. */
+export function blockOf(address: ResourceAddress): string {
+  return spell(address).block;
 }
 
 /** What changes between two addresses. Objects that were refactored together share it. */
 export function changeOf(from: ResourceAddress, to: ResourceAddress): string {
-  const parts = ({ module, resource }: ResourceAddress) => [
-    formatModule(module),
-    resource.name,
-    formatKey(resource.key),
-  ];
-  const after = parts(to);
-  return JSON.stringify(parts(from).map((part, index) => (part === after[index] ? null : [part, after[index]])));
+  const after = spell(to).parts;
+  return spell(from)
+    .parts.map((part, index) => (part === after[index] ? "" : `${part}\n${after[index]}`))
+    .join("\0");
 }
 
 export function blocksOf(old: Old, side: New): string {
-  return `${configAddress(old.address)} ${configAddress(side.instance.address)}`;
+  return `${blockOf(old.address)} ${blockOf(side.instance.address)}`;
 }
 
 type Modules = Map<string, ModuleInstance>;

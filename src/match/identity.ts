@@ -1,6 +1,6 @@
 import type { StoredObject } from "../model/inventory.ts";
 import { isPrimitive, type Value } from "../model/value.ts";
-import { type Agreement, type Comparison, type Finding, type Opening, Strength } from "./compare.ts";
+import { type Agreement, type Conflict, type Finding, type Opening, Strength } from "./compare.ts";
 import { textsIn } from "./spelling.ts";
 
 /** What a comparison says of the real thing that an object's `id`, `arn` and `identity` name. */
@@ -55,11 +55,20 @@ export function isPartOfIdentity({ stored }: Opening, object: StoredObject): boo
   return stored.flatMap((value) => textsIn(value)).some((text) => identifiers.some((whole) => hasSegment(whole, text)));
 }
 
-export function judgeIdentity(object: StoredObject, comparison: Comparison, ignored: readonly Finding[]): Identity {
+const SILENT: Identity = { confirmed: undefined, differs: false, unverified: false, complete: false };
+
+/** `unseen` are the stored values that could not be compared. */
+export function judgeIdentity(
+  object: StoredObject,
+  agreeing: readonly Agreement[],
+  conflicts: readonly Conflict[],
+  unseen: readonly Finding[],
+): Identity {
   const identifiers = identifiersOf(object);
   const [id, arn] = identifiers;
   const inIdentity = ({ stored }: Finding) => identifiers.some((whole) => hasSegment(whole, stored));
-  const agreements = comparison.agreements.filter((found) => found.strength > Strength.partial && inIdentity(found));
+  const agreements = agreeing.filter((found) => found.strength > Strength.partial && inIdentity(found));
+  if (agreements.length === 0 && !conflicts.some(inIdentity) && !unseen.some(inIdentity)) return SILENT;
 
   // `prod` in `logs_prod` belongs to the name. And of two attributes with one text, the deeper (a tag) is the copy.
   const owns = (finding: Finding, yieldsTo: (agreement: Agreement) => boolean) =>
@@ -78,15 +87,15 @@ export function judgeIdentity(object: StoredObject, comparison: Comparison, igno
   const surely = (finding: Finding) => owns(finding, (other) => other.path.length <= finding.path.length);
   const perhaps = (finding: Finding) => owns(finding, (other) => other.path.length < finding.path.length);
 
-  const texts = comparison.conflicts.filter(({ kind }) => kind === "text");
+  const texts = conflicts.filter(({ kind }) => kind === "text");
   const isOwnName = ({ stored }: Finding) =>
     (endsWithSegment(id, stored) || endsWithSegment(arn, stored)) && (arn === "" || hasSegment(arn, stored));
-  const inDoubt = comparison.conflicts.some((conflict) => conflict.kind !== "provider" && perhaps(conflict));
+  const inDoubt = conflicts.some((conflict) => conflict.kind !== "provider" && perhaps(conflict));
   const confirmed = inDoubt ? undefined : agreements.filter(isOwnName).sort((a, b) => a.path.length - b.path.length)[0];
   return {
     confirmed,
     differs: texts.some(surely),
-    unverified: !confirmed && [...comparison.blind, ...ignored].some(isOwnName),
+    unverified: !confirmed && unseen.some(isOwnName),
     complete: arn !== "" || identifiers.length > 2 || (confirmed !== undefined && id !== confirmed.stored),
   };
 }

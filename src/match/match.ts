@@ -34,7 +34,7 @@ const SWEEPING: ReadonlySet<Rule> = new Set([byModule, byDependants, byKey]);
 export function match(input: MatchInput): Proposal {
   const board = new Board(input);
   while (sweep(board));
-  return { pairs: board.pairs, questions: askQuestions(board) };
+  return { pairs: board.pairs, ...askQuestions(board) };
 }
 
 /** Shows every free instance to every rule, following up each decision along references. Says whether any was made. */

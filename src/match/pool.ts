@@ -88,7 +88,9 @@ export class Pool {
   }
 
   assess(side: New, old: Old): Assessment {
-    return assess(side.instance, side.args, old.object, this.#providers);
+    const { group } = side;
+    const shared = group?.sample === side && group.args === side.args;
+    return shared ? this.assessGroup(group, old) : assess(side.instance, side.args, old.object, this.#providers);
   }
 
   /** As `assess`, but remembered. The openings are those of any one member. */

@@ -1,11 +1,11 @@
-import { configAddress } from "../model/address.ts";
 import { entryOf, groupBy, take } from "../model/collections.ts";
-import { type Doubt, MAX_CANDIDATES, type Question } from "../model/proposal.ts";
+import type { Instance } from "../model/inventory.ts";
+import { type Doubt, MAX_CANDIDATES, type Proposal, type Question } from "../model/proposal.ts";
 import { type Reference, substitute } from "../model/unknown.ts";
 import { isMapping } from "../model/value.ts";
 import { type Assessment, pathsOf } from "./assess.ts";
 import type { Board } from "./board.ts";
-import { keysOf } from "./flows.ts";
+import { blockOf, keysOf } from "./flows.ts";
 import { isNamesake, likeness } from "./likeness.ts";
 import type { Group } from "./pool.ts";
 import { readReference } from "./resolver.ts";
@@ -44,9 +44,10 @@ interface Option {
 const MAX_CARRIES = 8;
 
 /** For each object that is left, the instances that it might be, best first. */
-export function askQuestions(board: Board): Question[] {
+export function askQuestions(board: Board): Omit<Proposal, "pairs"> {
   const olds = board.olds.filter(isFree);
-  if (olds.length === 0) return [];
+  const involved = new Set<Instance>();
+  if (olds.length === 0) return { questions: [], candidates: involved };
   const list = optionLister(board);
   const listed = new Map(olds.map((old, index) => [old, list(old, index)]));
   const all = [...listed.values()].flatMap(({ options }) => options);
@@ -60,7 +61,8 @@ export function askQuestions(board: Board): Question[] {
     if ([...chosen].every(([side, { old }]) => earlier.get(side)?.old === old)) break;
   }
 
-  return [...groupBy(scored, ({ old }) => old)].flatMap(([old, options]): Question[] => {
+  const ties = new Set<Group>();
+  const questions = [...groupBy(scored, ({ old }) => old)].flatMap(([old, options]): Question[] => {
     const isChosen = ({ side }: Option) => chosen.get(side)?.old === old;
     // An instance that agrees throughout with another object is no candidate for one that it conflicts with.
     const kept = options.filter(
@@ -75,12 +77,21 @@ export function askQuestions(board: Board): Question[] {
       agreeing: pathsOf(assessment.agreements),
       differing: pathsOf(assessment.conflicts),
     }));
-    const candidateCount = others.length + (listed.get(old)?.unlisted ?? 0);
+    let candidateCount = others.length;
+    for (const { side } of others) involved.add(side.instance);
+    for (const [group, unlisted] of listed.get(old)?.unlisted ?? []) {
+      candidateCount += unlisted;
+      ties.add(group);
+    }
     return [{ object: old.object, doubt: doubtOf(board, best, others), candidates, candidateCount }];
   });
+  for (const { free } of ties) for (const side of free) involved.add(side.instance);
+  return { questions, candidates: involved };
 }
 
-function optionLister(board: Board): (old: Old, position: number) => { options: Option[]; unlisted: number } {
+function optionLister(
+  board: Board,
+): (old: Old, position: number) => { options: Option[]; unlisted: [Group, number][] } {
   const free = board.freeNews();
   const members = new Map<Group, New[]>();
   const byKeys = groupBy(
@@ -92,14 +103,14 @@ function optionLister(board: Board): (old: Old, position: number) => { options: 
     ({ old }) => old,
   );
   const dependantOf = dependantsOn(board);
-  const origins = groupBy(board.flows.samples(), ({ instance }) => configAddress(instance.address));
+  const origins = groupBy(board.flows.samples(), ({ instance }) => blockOf(instance.address));
 
   /** From 0 to 1, how far the instance depends on what the object did. */
   const sharedDependencies = ({ instance }: New, { object }: Old) => {
     const recorded = (block: string) =>
       origins
         .get(block)
-        ?.some(({ partner }) => partner && object.dependencies.includes(configAddress(partner.object.address)));
+        ?.some(({ partner }) => partner && object.dependencies.includes(blockOf(partner.object.address)));
     const shared = instance.dependencies.filter(recorded).length;
     if (object.dependencies.length + instance.dependencies.length === 0) return 0;
     // Recorded dependencies are transitive, so a surplus of them weighs little.
@@ -119,15 +130,15 @@ function optionLister(board: Board): (old: Old, position: number) => { options: 
       ...seen,
       ...take(sameKeys, MAX_CANDIDATES),
     ]);
-    let unlisted = 0;
+    const unlisted: [Group, number][] = [];
     for (const group of pool.claimants(old)) {
       // Of a large tie, each object lists a different part.
       const twins = entryOf(members, group, () => [...group.free]);
-      const start = Math.max(0, Math.min(position % twins.length, twins.length - 2 * MAX_CANDIDATES));
-      const shown = twins.slice(start, start + (twins.length > 2 * MAX_CANDIDATES ? MAX_CANDIDATES : twins.length));
+      const start = Math.min(position % twins.length, twins.length - MAX_CANDIDATES);
+      const shown = twins.length > 2 * MAX_CANDIDATES ? twins.slice(start, start + MAX_CANDIDATES) : twins;
       for (const side of shown) sides.add(side);
       if (shown.length < twins.length && !isUnrelated(pool, pool.assessGroup(group, old))) {
-        unlisted += twins.length - [...sides].filter((side) => side.group === group).length;
+        unlisted.push([group, twins.length - [...sides].filter((side) => side.group === group).length]);
       }
     }
     const weights = new Map<Assessment, number>();

@@ -31,3 +31,9 @@ export function take<T>(items: Iterable<T>, limit: number, passes: (item: T) => 
   }
   return taken;
 }
+
+/** Remembers a function's result for each object, for as long as that object lives. */
+export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => entryOf(results, key, () => compute(key));
+}

@@ -44,9 +44,11 @@ export interface Question {
 
 export const MAX_CANDIDATES = 20;
 
-/** An object or instance that is in neither list has no counterpart. */
+/** An object or instance that is in none of these has no counterpart. */
 export interface Proposal {
   /** Every object with a decided address, those that stay too. */
   readonly pairs: readonly Pair[];
   readonly questions: readonly Question[];
+  /** Every candidate of the questions, those beyond the ones listed too. */
+  readonly candidates: ReadonlySet<Instance>;
 }

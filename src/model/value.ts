@@ -55,9 +55,11 @@ export function map(entries: Iterable<readonly [string, Value]>): Mapping {
 export function set(items: readonly Value[]): Sequence {
   if (!items.every(isKnown)) return { kind: "set", items };
   const distinct = new Map(items.map((item) => [fingerprint(item), item]));
+  // An item that was unknown when the others were given one type has yet to take it.
+  const unified = items.some((item) => typeof item === "object" && (item?.kind === "list" || item?.kind === "map"));
   const keyed = Array.from(distinct.values(), (item) => ({
     item,
-    text: typeof item === "string" ? item : sortText(item),
+    text: typeof item === "string" ? item : sortText(item, unified),
   }));
   keyed.sort(({ item: left, text: leftText }, { item: right, text: rightText }) => {
     if (left === null || right === null) return left === null ? 1 : -1;
@@ -68,15 +70,16 @@ export function set(items: readonly Value[]): Sequence {
 }
 
 /** Terraform sorts the collections in a set by a text of this shape, in which `8080;` comes before `80;`. */
-function sortText(value: Value): string {
+function sortText(value: Value, unified = false): string {
   if (isSequence(value)) {
     const items = value.items.map((item) => `${sortText(item)};`).join("");
-    return value.kind === "tuple" ? `<${items}>` : `[${items}]`;
+    return value.kind === "tuple" && !unified ? `<${items}>` : `[${items}]`;
   }
   if (isMapping(value)) {
-    const label = (key: string) => (value.kind === "map" ? `${sortText(key)}:` : "");
+    const isMap = unified || value.kind === "map";
+    const label = (key: string) => (isMap ? `${sortText(key)}:` : "");
     const entries = sortedEntries(value).map(([key, item]) => `${label(key)}${sortText(item)};`);
-    return value.kind === "map" ? `{${entries.join("")}}` : `<${entries.join("")}>`;
+    return isMap ? `{${entries.join("")}}` : `<${entries.join("")}>`;
   }
   if (typeof value === "string") return JSON.stringify(value);
   return value === null ? "~" : String(value);

@@ -1,7 +1,6 @@
-import { configAddress } from "../../model/address.ts";
 import { entryOf, groupBy, only, take } from "../../model/collections.ts";
 import type { Board, Decision } from "../board.ts";
-import { changeOf } from "../flows.ts";
+import { blockOf, changeOf } from "../flows.ts";
 import { isContradicted, isSupported, readsOwnValue, suspects, test } from "../hypothesis.ts";
 import { isFree, type New, type Old, type Sighting } from "../sides.ts";
 import { isLightlyEdited } from "../weights.ts";
@@ -64,7 +63,7 @@ export function dependantsOn(board: Board): (side: New, old: Old) => New | undef
     for (const block of dependant.instance.dependencies) entryOf(dependants, block, (): New[] => []).push(dependant);
   }
   return (side, old) => {
-    const [before, after] = [configAddress(old.object.address), configAddress(side.instance.address)];
+    const [before, after] = [blockOf(old.object.address), blockOf(side.instance.address)];
     if (before === after) return undefined;
     return dependants.get(after)?.find(({ partner }) => partner?.object.dependencies.includes(before));
   };
@@ -74,17 +73,17 @@ export function dependantsOn(board: Board): (side: New, old: Old) => New | undef
 export const byDependants: Rule = (board, sides) => {
   const dependantOf = dependantsOn(board);
   const dissents = dissentCheck(board);
-  const newBlocks = groupBy(board.news.values(), ({ instance }) => configAddress(instance.address));
-  const oldBlocks = groupBy(board.olds, ({ object }) => configAddress(object.address));
+  const newBlocks = groupBy(board.news.values(), ({ instance }) => blockOf(instance.address));
+  const oldBlocks = groupBy(board.olds, ({ object }) => blockOf(object.address));
   return sides.flatMap((side): Decision[] => {
-    if (newBlocks.get(configAddress(side.instance.address))?.length !== 1) return [];
+    if (newBlocks.get(blockOf(side.instance.address))?.length !== 1) return [];
     const pool = board.poolOf(side);
     const group = pool.groupOf(side);
     const old = pool.survey(group).exhaustive
       ? only(pool.fits(group).filter((other) => dependantOf(side, other)))
       : undefined;
     const dependant = old && dependantOf(side, old);
-    if (!old || !dependant || oldBlocks.get(configAddress(old.object.address))?.length !== 1) return [];
+    if (!old || !dependant || oldBlocks.get(blockOf(old.object.address))?.length !== 1) return [];
     const assessment = pool.assessGroup(group, old);
     const rivals = pool.claimants(old).flatMap((rival) => (pool.assessGroup(rival, old).clean ? [...rival.free] : []));
     const proved =

@@ -1,29 +1,19 @@
 import { formatAddress, formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
-import { entryOf, groupBy } from "../../model/collections.ts";
+import { entryOf, groupBy, memoize } from "../../model/collections.ts";
 import type { Board } from "../board.ts";
 import type { Conflict } from "../compare.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isName, isUnrelated } from "../weights.ts";
 
-interface Neighbours {
-  readonly olds: ReadonlyMap<string, Old>;
-  readonly byModule: ReadonlyMap<string, New[]>;
-  readonly byKey: ReadonlyMap<string, New[]>;
-}
-
-const neighbours = new WeakMap<Board, Neighbours>();
-
 function keyInModule({ module, resource }: ResourceAddress): string {
   return formatModule(module) + formatKey(resource.key);
 }
 
-function neighboursOn(board: Board): Neighbours {
-  return entryOf(neighbours, board, () => ({
-    olds: new Map(board.olds.map((old) => [formatAddress(old.address), old])),
-    byModule: groupBy(board.news.values(), ({ instance }) => formatModule(instance.address.module)),
-    byKey: groupBy(board.news.values(), ({ instance }) => keyInModule(instance.address)),
-  }));
-}
+const neighboursOn = memoize((board: Board) => ({
+  olds: new Map(board.olds.map((old) => [formatAddress(old.address), old])),
+  byModule: groupBy(board.news.values(), ({ instance }) => formatModule(instance.address.module)),
+  byKey: groupBy(board.news.values(), ({ instance }) => keyInModule(instance.address)),
+}));
 
 /**
  * When one module instance or key goes and another comes, their generic members look alike. Tells whether the
@@ -54,8 +44,9 @@ export function dissentCheck(board: Board): (side: New, old: Old) => boolean {
       const count = (verdict: string) => verdicts.filter((found) => found === verdict).length;
       return { dissenters: count("dissents"), supporters: count("supports") };
     });
+    if (tally.dissenters === 0) return false;
     const own = verdictOn(board, side, old) === "supports" ? 1 : 0;
-    return tally.dissenters > 0 && tally.supporters - own <= tally.dissenters;
+    return tally.supporters - own <= tally.dissenters;
   };
 }
 
