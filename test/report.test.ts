@@ -1,0 +1,92 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { block, FIXTURES, project, tfmoved } from "./support/project.ts";
+
+const MIXED = [
+  {
+    "x_queue.old": { label: "jobs", token: "hunter2-stored" },
+    "x_secret.old": { length: 24 },
+    "x_bucket.logs": { id: "logs", name: "logs" },
+  },
+  block("x_queue.new", 'label = "jobs"', 'token = "hunter2-stored"') +
+    block("x_secret.new", "length = 24") +
+    block("x_bucket.audit", 'name = "audit"'),
+];
+
+test("the text says what moves and why, what is in question, what goes and comes, and what to run", () => {
+  expect(tfmoved(project(...MIXED), []).stdout).toBe(`Moves (1)
+  x_queue.old → x_queue.new
+      same label, token
+
+Questions (1)
+  x_secret.old → x_secret.new ?
+      same length, but that is too little to be sure
+
+Will be destroyed (1)
+  - x_bucket.logs
+
+Will be created (1)
+  + x_bucket.audit
+
+Next
+  1. Write 1 moved block to moved.tf:
+     tfmoved --write
+  2. For each question that is a move, add a moved block. Left alone, the object is destroyed or replaced.
+  3. Check the result:
+     terraform plan
+`);
+});
+
+test("JSON keeps the contract, and holds no values and no paths of the machine", () => {
+  const dir = project(...MIXED);
+  const { stdout } = tfmoved(dir, ["suggest", "--format", "json"]);
+
+  expect(JSON.parse(stdout)).toMatchObject({
+    formatVersion: 1,
+    moves: [{ from: "x_queue.old", to: "x_queue.new", via: "block" }],
+    questions: [{ from: "x_secret.old", candidates: [{ to: "x_secret.new" }], candidateCount: 1 }],
+    destroyed: [{ address: "x_bucket.logs" }],
+    created: [{ address: "x_bucket.audit" }],
+    blocks: [{ file: "moved.tf" }],
+  });
+  expect(stdout).not.toMatch(/hunter2|jobs/);
+  expect(stdout).not.toContain(dir);
+});
+
+test("a swap gets no blocks, and its commands keep any key as one word of text", () => {
+  const keys = ["it's $(true)", "\u001b[2J"];
+  const dir = project(
+    { 'x_host.h["it\'s $(true)"]': { name: "one" }, 'x_host.h["\\u001b[2J"]': { name: "two" } },
+    block("x_host.h", `for_each = ${JSON.stringify({ [keys[0]]: "two", [keys[1]]: "one" })}`, "name = each.value"),
+  );
+  const { stdout, status } = tfmoved(dir, ["suggest", "--write"]);
+  const { commands, blocks } = JSON.parse(tfmoved(dir, ["suggest", "--format", "json"]).stdout);
+  const script = stdout.split("\n").filter((line) => line.includes("state mv"));
+  const echoed = spawnSync("sh", ["-c", `terraform() { printf '%s\\n' "$3" "$4"; }\n${script.join("\n")}`], {
+    encoding: "utf8",
+  });
+
+  expect([status, blocks, commands.length]).toEqual([0, [], 3]);
+  expect(stdout).toContain("need a script");
+  expect(stdout).not.toContain("\u001b");
+  expect(echoed.stdout).toBe(commands.map(({ from, to }) => `${from}\n${to}\n`).join(""));
+});
+
+test("a thousand alike moves take a few lines", () => {
+  const stored = Object.fromEntries(Array.from({ length: 1000 }, (_, i) => [`x_host.old[${i}]`, { name: `h${i}` }]));
+  const { stdout } = tfmoved(project(stored, block("x_host.new", "count = 1000", 'name = "h${count.index}"')), []);
+
+  expect(stdout).toContain("… and 997 more of x_host.old → x_host.new");
+  expect(stdout.split("\n").length).toBeLessThan(20);
+});
+
+test("the README shows what its example prints", () => {
+  const root = join(FIXTURES, "..");
+  const { example } = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).scripts;
+  const { stdout } = tfmoved(root, example.split(" ").slice(2));
+
+  expect(stdout).toContain("netbox_region.sp →");
+  expect(readFileSync(join(root, "README.md"), "utf8")).toContain(stdout);
+});
