@@ -29,8 +29,8 @@ export function isJsonFile(path: string): boolean {
 }
 
 export async function placeOf(origin: Origin): Promise<Place> {
-  const { path, text } = origin.file;
-  return { file: path, line: isJsonFile(path) ? undefined : await lineOf(text, origin) };
+  const { path } = origin.file;
+  return { file: path, line: isJsonFile(path) ? undefined : await lineOf(origin.file, origin) };
 }
 
 /** A fault in a block. Its line is looked up only once it is reported, which takes an `await`. */

@@ -1,4 +1,4 @@
-import { compileJson } from "../hcl/expressions.ts";
+import { compileJson, type ParsedTemplates } from "../hcl/expressions.ts";
 import type { Expression } from "../hcl/syntax.ts";
 import { type Address, addressFromSteps, isIdentifier } from "../model/address.ts";
 import { InputError } from "../model/diagnostic.ts";
@@ -12,8 +12,8 @@ import { stepsOf } from "./traversal.ts";
 type Compile = (json: Json) => Expression;
 
 /** Turns a module's blocks, already normalized and merged, into its declarations. */
-export async function decodeModule(blocks: readonly Block[]): Promise<Module> {
-  const compile = await compileBlocks(blocks);
+export async function decodeModule(blocks: readonly Block[], templates?: ParsedTemplates): Promise<Module> {
+  const compile = await compileBlocks(blocks, templates);
   const optional = (json: Json | undefined) => (json === undefined ? undefined : compile(json));
   const ofType = (...types: string[]) => blocks.filter(({ origin }) => types.includes(origin.type));
   const byLabel = <T>(type: string, decode: (block: Block) => T) =>
@@ -77,12 +77,13 @@ export async function decodeModule(blocks: readonly Block[]): Promise<Module> {
 }
 
 /** All at once is fast. Only after a failure is it worth finding the block at fault. */
-async function compileBlocks(blocks: readonly Block[]): Promise<Compile> {
+async function compileBlocks(blocks: readonly Block[], templates?: ParsedTemplates): Promise<Compile> {
   const parsed = blocks.filter(({ origin }) => origin.type !== "terraform");
   try {
     return await compileJson(
       parsed.map(({ body }) => body),
       { file: parsed[0]?.origin.file.path ?? "" },
+      templates,
     );
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

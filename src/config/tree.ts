@@ -1,4 +1,5 @@
 import { posix, resolve } from "node:path";
+import type { ParsedTemplates } from "../hcl/expressions.ts";
 import { InputError } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import type { Engine } from "../model/layout.ts";
@@ -28,6 +29,7 @@ const MAX_DEPTH = 50;
 /** Reads each folder once, however often it is called. */
 export class ModuleLoader {
   readonly #modules = new Map<string, Promise<Module>>();
+  readonly #templates: ParsedTemplates = new Map();
   readonly #files: FileTree;
   readonly #engine: Engine;
   readonly #installed: readonly InstalledModule[];
@@ -58,7 +60,8 @@ export class ModuleLoader {
     const blocks: Block[][] = [];
     for (const name of moduleFileNames(this.#files, dir, this.#engine))
       blocks.push(await readBlocks(this.#files, dir, name));
-    return decodeModule(applyOverrides(blocks.flat().map((block) => normalizeBlock(block, dir === "."))));
+    const normalized = blocks.flat().map((block) => normalizeBlock(block, dir === "."));
+    return decodeModule(applyOverrides(normalized), this.#templates);
   }
 
   async #loadNode(

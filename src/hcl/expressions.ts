@@ -20,18 +20,27 @@ export async function parseTemplateFile(text: string, place: Place): Promise<Exp
   return expression ?? { kind: "literal", value: "" };
 }
 
+/** Templates by their text. Modules that pass a value down repeat its type, and types are slow to parse. */
+export type ParsedTemplates = Map<string, Expression | undefined>;
+
 /** Gives a function that turns any part of the given JSON syntax into an expression, having parsed its strings at once. */
-export async function compileJson(json: Json, place: Place): Promise<(part: Json) => Expression> {
-  const parsed = new Map<string, Expression | undefined>();
+export async function compileJson(
+  json: Json,
+  place: Place,
+  parsed: ParsedTemplates = new Map(),
+): Promise<(part: Json) => Expression> {
+  const unparsed = new Set<string>();
   const collect = (part: Json): void => {
     if (typeof part === "string") {
-      if (!parsed.has(part)) parsed.set(part, simpleTemplate(part));
+      const expression = parsed.get(part) ?? simpleTemplate(part);
+      if (expression) parsed.set(part, expression);
+      else unparsed.add(part);
     } else if (Array.isArray(part)) part.forEach(collect);
     else if (isJsonObject(part)) Object.entries(part).flat().forEach(collect);
   };
   collect(json);
 
-  const rest = [...parsed].flatMap(([text, expression]) => (expression ? [] : [text]));
+  const rest = [...unparsed];
   // The parser's memory never shrinks, so a huge module goes in parts.
   for (let start = 0; start < rest.length; start += 2000) {
     const texts = rest.slice(start, start + 2000);

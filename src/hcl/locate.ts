@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import type { Node, Parser } from "web-tree-sitter";
+import { entryOf, memoize } from "../model/collections.ts";
 
 /** Says which top-level block of a file is meant, and perhaps which of its arguments. */
 export interface BlockLocator {
@@ -25,17 +26,36 @@ function inBody(node: Node | undefined, type: string): Node[] {
   return body?.namedChildren.filter((child) => child.type === type) ?? [];
 }
 
-/** The line of a block in native syntax. HashiCorp's parser tells none, so a second one is loaded when a message needs it. */
-export async function lineOf(text: string, locator: BlockLocator): Promise<number | undefined> {
+interface BlockLines {
+  readonly line: number;
+  readonly arguments: ReadonlyMap<string | undefined, number>;
+}
+
+/** The top-level blocks of a file, by their type and labels. */
+type Outline = ReadonlyMap<string, readonly BlockLines[]>;
+
+async function parseOutline(text: string): Promise<Outline> {
   parser ??= loadParser();
   const tree = (await parser).parse(text);
-  const header = [locator.type, ...locator.labels].join(" ");
-  const block = inBody(tree?.rootNode, "block").filter((candidate) => {
-    const words = candidate.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
-    return words.map((word) => word.text.replaceAll('"', "")).join(" ") === header;
-  })[locator.ordinal];
-  const argument = inBody(block, "attribute").find((item) => item.firstNamedChild?.text === locator.argument);
-  const row = (argument ?? block)?.startPosition.row;
+  const line = (node: Node) => node.startPosition.row + 1;
+  const outline = new Map<string, BlockLines[]>();
+  for (const block of inBody(tree?.rootNode, "block")) {
+    const words = block.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
+    const header = words.map((word) => word.text.replaceAll('"', "")).join(" ");
+    entryOf(outline, header, (): BlockLines[] => []).push({
+      line: line(block),
+      arguments: new Map(inBody(block, "attribute").map((item) => [item.firstNamedChild?.text, line(item)])),
+    });
+  }
   tree?.delete();
-  return row === undefined ? undefined : row + 1;
+  return outline;
+}
+
+/** One missing input can leave every block of a large file to be reported. */
+const outlineOf = memoize(({ text }: { readonly text: string }) => parseOutline(text));
+
+/** The line of a block in native syntax. HashiCorp's parser tells none, so a second one is loaded when a message needs it. */
+export async function lineOf(file: { readonly text: string }, locator: BlockLocator): Promise<number | undefined> {
+  const block = (await outlineOf(file)).get([locator.type, ...locator.labels].join(" "))?.[locator.ordinal];
+  return block?.arguments.get(locator.argument) ?? block?.line;
 }
