@@ -2,19 +2,25 @@ import type { Unknown } from "../model/unknown.ts";
 import { isKnown, isMapping, isPrimitive, isUnknown, members, type Value } from "../model/value.ts";
 import { isPending } from "./defer.ts";
 import { isNumeric } from "./numbers.ts";
+import { dataSourceAttribute } from "./traversal.ts";
 
-/** Providers give every object that exists a non-empty `id`, and likewise an `arn` where there is one. */
-function isIdentifier(value: Unknown): boolean {
-  return value.form === "reference" && (value.path.at(-1) === "id" || value.path.at(-1) === "arn");
+/**
+ * Providers give every object that exists a non-empty `id`, and likewise an `arn` where there is one.
+ * A data source may lack an `id`, but one that renders a document gives it as `json`.
+ */
+function isProvidedText(value: Unknown): boolean {
+  if (value.form === "reference") return value.path.at(-1) === "id" || value.path.at(-1) === "arn";
+  const attribute = dataSourceAttribute(value);
+  return attribute === "arn" || attribute === "json" || attribute === "minified_json";
 }
 
 export function isSurelyString(value: Value): boolean {
-  return isUnknown(value) ? value.form === "template" || isIdentifier(value) : typeof value === "string";
+  return isUnknown(value) ? value.form === "template" || isProvidedText(value) : typeof value === "string";
 }
 
 export function isSurelyNonEmptyString(value: Value): boolean {
   if (!isUnknown(value)) return typeof value === "string" && value !== "";
-  return value.form === "template" ? value.parts.some(isSurelyNonEmptyString) : isIdentifier(value);
+  return value.form === "template" ? value.parts.some(isSurelyNonEmptyString) : isProvidedText(value);
 }
 
 export function isSurelyObject(value: Value): boolean {
@@ -41,5 +47,5 @@ export function mayFail(value: Value): boolean {
   if (value === null || isPrimitive(value) || isKnown(value)) return false;
   if (!isUnknown(value)) return members(value).some(mayFail);
   if (value.form === "template") return value.parts.some(mayFail);
-  return value.form === "deferred" || !isSurelySingle(value);
+  return value.form === "deferred" ? !isProvidedText(value) : !isSurelySingle(value);
 }
