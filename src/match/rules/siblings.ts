@@ -65,23 +65,24 @@ export const byModule: Rule = (board, sides) => {
   });
 };
 
-/** An instance of a renamed block keeps its key. */
+/** An instance of a renamed block keeps its key, if that is a word. Any two lists share their indices. */
 export const byKey: Rule = (board, sides) => {
   const byKeys = neighbourhoods(board, (address) => `${address.resource.type} ${keysOf(address)}`);
   const dissents = dissentCheck(board);
   const options = sides.flatMap((side) => {
     const to = side.instance.address;
-    const old = keysOf(to) === "" ? undefined : byKeys(side, [to], () => [to]);
+    const keys = [...to.module, to.resource].flatMap(({ key }) => key ?? []);
+const worded = keys.length > 0 && keys.every((key) => typeof key === "string");
+const old = worded ? byKeys(side, [to], () => [to]) : undefined;
     return old && isAvailable(board, side, old) && isBorneOut(board, side, old) ? [{ side, old }] : [];
   });
   const byBlocks = groupBy(options, ({ side, old }) => blocksOf(old, side));
   return options.flatMap(({ side, old }): Decision[] => {
     const assessment = board.poolOf(side).assess(side, old);
     const others = board.flows.keepsKeys(old, side);
-    // Any two lists share their indices, and toggles their one key. Several words are no coincidence.
-    const several = (byBlocks.get(blocksOf(old, side))?.length ?? 0) > 1;
-    const words = keysOf(old.address).includes('"') && several && !assessment.identity.unverified;
-    const proved = (others ?? words) && !dissents(side, old);
+    // Toggles share their one key. Several are no coincidence.
+    const several = (byBlocks.get(blocksOf(old, side))?.length ?? 0) > 1 && !assessment.identity.unverified;
+    const proved = (others ?? several) && !dissents(side, old);
     return proved ? [{ side, old, evidence: [{ kind: others ? "siblings" : "key" }, ...agreeing(assessment)] }] : [];
   });
 };
