@@ -4,7 +4,7 @@ import type { Evaluation } from "../evaluate/inventory.ts";
 import { keysOf } from "../match/flows.ts";
 import { textsIn } from "../match/spelling.ts";
 import { configAddress, type ResourceAddress } from "../model/address.ts";
-import { entryOf, groupBy } from "../model/collections.ts";
+import { append, entryOf, groupBy } from "../model/collections.ts";
 import type { Pair } from "../model/proposal.ts";
 import type { Need } from "../model/report.ts";
 import { isKnown, isMapping, isSequence, set, type Value } from "../model/value.ts";
@@ -51,7 +51,7 @@ export async function unconfirmedPairs(
       resting = rekeyed.filter((pair) => changes.rekeys(pair));
       if (resting.length > 0) break;
     }
-    for (const pair of resting) entryOf(unconfirmed, pair, (): Need[] => []).push(need);
+    for (const pair of resting) append(unconfirmed, pair, need);
   }
   return unconfirmed;
 }

@@ -1,18 +1,12 @@
-import { entryOf, take } from "../model/collections.ts";
+import { append, entryOf, take } from "../model/collections.ts";
 import type { Unknown } from "../model/unknown.ts";
 import { fingerprint, isMapping, isUnknown, type Mapping, type Value } from "../model/value.ts";
 import { type Assessment, assess, isIgnored, isStored } from "./assess.ts";
 import type { Finding } from "./compare.ts";
 import type { ProviderCheck } from "./providers.ts";
 import { isFree, type New, type Old } from "./sides.ts";
-import { structureOf, textsIn, tokenOf } from "./spelling.ts";
-
-/** The objects that hold one value under one attribute. */
-interface Posting {
-  readonly all: Set<Old>;
-  /** Paired ones are dropped as they are met. */
-  readonly free: Set<Old>;
-}
+import { structureOf, textsIn } from "./spelling.ts";
+import { type Posting, ValueIndex } from "./value-index.ts";
 
 /** Instances whose arguments are alike as far as they are known: twins. They are compared as one. */
 export interface Group {
@@ -49,11 +43,11 @@ export class Pool {
   readonly olds: Old[] = [];
   readonly news: New[] = [];
   readonly #providers: ProviderCheck;
-  readonly #all: Posting = { all: new Set(), free: new Set() };
-  readonly #postings = new Map<string, Map<string, Posting>>();
+  readonly #index = new ValueIndex(this.olds);
+  readonly #freeOlds = new Set<Old>();
   readonly #groups = new Map<string, Group>();
   readonly #stale = new Set<New>();
-  readonly #claims = new Map<Old, Set<Group>>();
+  readonly #claims = new Map<Old, Group[]>();
   /** Groups with too many candidates to list, under their rarest value: those that fit some object, and the rest. */
   readonly #broad = new Map<Posting, { readonly fitting: Set<Group>; readonly others: Set<Group> }>();
 
@@ -63,8 +57,7 @@ export class Pool {
 
   addOld(old: Old): void {
     this.olds.push(old);
-    this.#all.all.add(old);
-    this.#all.free.add(old);
+    this.#freeOlds.add(old);
   }
 
   addNew(side: New): void {
@@ -80,11 +73,11 @@ export class Pool {
   /** To be called when an instance is decided. */
   withdraw(side: New): void {
     side.group?.free.delete(side);
-    if (side.partner) this.#all.free.delete(side.partner);
+    if (side.partner) this.#freeOlds.delete(side.partner);
   }
 
   get freeOlds(): ReadonlySet<Old> {
-    return this.#all.free;
+    return this.#freeOlds;
   }
 
   assess(side: New, old: Old): Assessment {
@@ -101,20 +94,19 @@ export class Pool {
   }
 
   /** How many objects of the type, paired or not, hold the value that a finding is about. */
-  holderCount({ path, stored }: Finding): number {
-    return this.#index(path[0] ?? "").get(tokenOf(stored))?.all.size ?? 1;
+  holderCount(finding: Finding): number {
+    return this.#postingOf(finding)?.size ?? 1;
   }
 
   /** Whether no other object of the type, paired or not, holds all of these values. */
   singlesOut(findings: readonly Finding[]): boolean {
-    const postings = findings.flatMap(({ path, stored }) => this.#index(path[0] ?? "").get(tokenOf(stored)) ?? []);
-    const [rarest = this.#all, ...rest] = postings.sort((a, b) => a.all.size - b.all.size);
-    return take(rarest.all, 2, (old) => rest.every(({ all }) => all.has(old))).length < 2;
+    const [rarest, inAll] = this.#intersection(findings.flatMap((finding) => this.#postingOf(finding) ?? []));
+    return rarest.first(2, inAll).length < 2;
   }
 
   /** The free objects that hold a text under an attribute. */
   holders(attribute: string, text: string, limit: number): Old[] {
-    return this.#freeIn(this.#index(attribute).get(tokenOf(text)), limit);
+    return this.#index.find(attribute, text)?.firstFree(limit) ?? [];
   }
 
   groupOf(side: New): Group {
@@ -125,8 +117,9 @@ export class Pool {
 
   survey(group: Group): Survey {
     const { survey } = group;
-    if (!survey || !(survey.exhaustive || survey.candidates.every(isFree))) group.survey = this.#search(group);
-    return group.survey ?? this.#search(group);
+    if (survey && (survey.exhaustive || survey.candidates.every(isFree))) return survey;
+    group.survey = this.#search(group);
+    return group.survey;
   }
 
   /** The free objects with which a group has no conflict. */
@@ -139,7 +132,7 @@ export class Pool {
     this.#regroup();
     const groups = new Set(this.#claims.get(old));
     if (this.#broad.size > 0) {
-      for (const posting of [this.#all, ...this.#postingsOf(old)]) {
+      for (const posting of this.#index.postingsOf(old)) {
         const broad = this.#broad.get(posting);
         for (const group of broad?.fitting ?? []) groups.add(group);
         for (const group of take(broad?.others ?? [], FEW, ({ free }) => free.size > 0)) groups.add(group);
@@ -175,8 +168,9 @@ export class Pool {
 
   #search(group: Group): Survey {
     const survey =
-      this.#all.free.size <= FEW ? { candidates: [...this.#all.free], exhaustive: true } : this.#searchByValue(group);
-    for (const old of survey.candidates) entryOf(this.#claims, old, () => new Set<Group>()).add(group);
+      this.#freeOlds.size <= FEW ? { candidates: [...this.#freeOlds], exhaustive: true } : this.#searchByValue(group);
+    const earlier = new Set(group.survey?.candidates);
+    for (const old of survey.candidates) if (!earlier.has(old)) append(this.#claims, old, group);
     return survey;
   }
 
@@ -185,7 +179,7 @@ export class Pool {
     const hints = new Set<Posting>();
     const add = (attribute: string, value: Value, into: Set<Posting>) => {
       for (const text of textsIn(value)) {
-        const posting = this.#index(attribute).get(tokenOf(text));
+        const posting = this.#index.find(attribute, text);
         // Zero and false also agree with nothing stored.
         if (posting) (text === "0" || text === "false" ? hints : into).add(posting);
       }
@@ -198,14 +192,12 @@ export class Pool {
       if (isUnknown(value) && value.form === "missing") add(attribute, value.clues ?? null, hints);
     }
 
-    const [rarest = this.#all, ...rest] = [...required].sort((a, b) => a.all.size - b.all.size);
-    const agreeing = this.#freeIn(rarest, FEW + 1, (old) => rest.every(({ free }) => free.has(old)));
-    const rare = [...required, ...hints].flatMap((posting) =>
-      posting.all.size <= RARE ? this.#freeIn(posting, RARE) : [],
-    );
+    const [rarest, inAll] = this.#intersection([...required]);
+    const agreeing = rarest.firstFree(FEW + 1, inAll);
+    const rare = [...required, ...hints].flatMap((posting) => (posting.size <= RARE ? posting.firstFree(RARE) : []));
     const candidates = new Set([...agreeing, ...rare.slice(0, FEW)]);
     if (agreeing.length <= FEW)
-      return { candidates: candidates.size > 0 ? [...candidates] : this.#freeIn(rarest, RARE), exhaustive: true };
+      return { candidates: candidates.size > 0 ? [...candidates] : rarest.firstFree(RARE), exhaustive: true };
 
     const broad = entryOf(this.#broad, rarest, () => ({ fitting: new Set<Group>(), others: new Set<Group>() }));
     const fitting = [...candidates].some((old) => this.assessGroup(group, old).clean);
@@ -213,27 +205,13 @@ export class Pool {
     return { candidates: [...candidates], exhaustive: false };
   }
 
-  #freeIn(posting: Posting | undefined, limit: number, passes: (old: Old) => boolean = () => true): Old[] {
-    return take(posting?.free ?? [], limit, (old) => (isFree(old) ? passes(old) : !posting?.free.delete(old)));
+  #postingOf({ path: [attribute = ""], stored }: Finding): Posting | undefined {
+    return this.#index.find(attribute, stored);
   }
 
-  #postingsOf(old: Old): Posting[] {
-    return [...this.#postings].flatMap(([attribute, index]) =>
-      textsIn(old.object.attributes.entries.get(attribute)).flatMap((text) => index.get(tokenOf(text)) ?? []),
-    );
-  }
-
-  #index(attribute: string): Map<string, Posting> {
-    return entryOf(this.#postings, attribute, () => {
-      const index = new Map<string, Posting>();
-      for (const old of this.olds) {
-        for (const text of textsIn(old.object.attributes.entries.get(attribute))) {
-          const posting = entryOf(index, tokenOf(text), () => ({ all: new Set<Old>(), free: new Set<Old>() }));
-          posting.all.add(old);
-          posting.free.add(old);
-        }
-      }
-      return index;
-    });
+  /** The smallest of some postings, and a test for being in the others too. */
+  #intersection(postings: Posting[]): [Posting, (old: Old) => boolean] {
+    const [rarest = this.#index.all, ...rest] = postings.sort((a, b) => a.size - b.size);
+    return [rarest, (old) => rest.every((posting) => posting.has(old))];
   }
 }

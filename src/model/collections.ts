@@ -12,9 +12,15 @@ export function entryOf<K, V>(
   return value;
 }
 
+export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
 export function groupBy<K, T>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) entryOf(groups, keyOf(item), (): T[] => []).push(item);
+  for (const item of items) append(groups, keyOf(item), item);
   return groups;
 }
 

@@ -1,5 +1,5 @@
+import { append } from "../model/collections.ts";
 import type { Layout, Move } from "../model/layout.ts";
-import { append } from "./append.ts";
 import { comparePaths, instancePath, samePath } from "./path.ts";
 import { type Candidate, rootFirst } from "./placement.ts";
 import { solve } from "./solve.ts";

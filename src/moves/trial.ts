@@ -1,5 +1,5 @@
+import { append } from "../model/collections.ts";
 import type { Layout, ModuleLayout } from "../model/layout.ts";
-import { append } from "./append.ts";
 import { type Declarations, declarationsOf } from "./declared.ts";
 import { indexMentions } from "./implied.ts";
 import { addressAt, instancePath, isData, type Path, samePath } from "./path.ts";

@@ -1,4 +1,4 @@
-import { entryOf, groupBy, only, take } from "../../model/collections.ts";
+import { append, entryOf, groupBy, only, take } from "../../model/collections.ts";
 import type { Board, Decision } from "../board.ts";
 import { blockOf, changeOf } from "../flows.ts";
 import { isContradicted, isSupported, readsOwnValue, suspects, test } from "../hypothesis.ts";
@@ -60,7 +60,7 @@ export const byConsumers: Rule = (board, sides) => {
 export function dependantsOn(board: Board): (side: New, old: Old) => New | undefined {
   const dependants = new Map<string, New[]>();
   for (const dependant of board.flows.samples()) {
-    for (const block of dependant.instance.dependencies) entryOf(dependants, block, (): New[] => []).push(dependant);
+    for (const block of dependant.instance.dependencies) append(dependants, block, dependant);
   }
   return (side, old) => {
     const [before, after] = [blockOf(old.object.address), blockOf(side.instance.address)];

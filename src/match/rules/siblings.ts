@@ -72,8 +72,8 @@ export const byKey: Rule = (board, sides) => {
   const options = sides.flatMap((side) => {
     const to = side.instance.address;
     const keys = [...to.module, to.resource].flatMap(({ key }) => key ?? []);
-const worded = keys.length > 0 && keys.every((key) => typeof key === "string");
-const old = worded ? byKeys(side, [to], () => [to]) : undefined;
+    const worded = keys.length > 0 && keys.every((key) => typeof key === "string");
+    const old = worded ? byKeys(side, [to], () => [to]) : undefined;
     return old && isAvailable(board, side, old) && isBorneOut(board, side, old) ? [{ side, old }] : [];
   });
   const byBlocks = groupBy(options, ({ side, old }) => blocksOf(old, side));
