@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
+import { csv, iconv, zlib } from "../../model/libraries.ts";
 import { missing } from "../../model/unknown.ts";
 import { list, object, type Value } from "../../model/value.ts";
 import { fail, orFail } from "../errors.ts";
 import { MAX_TEXT } from "../limits.ts";
-import { csv, iconv, zlib } from "./libraries.ts";
 import { type Builtins, fixed, string } from "./signature.ts";
 
 export function fromBase64(text: string): Buffer {

@@ -1,6 +1,6 @@
+import { ipaddr } from "../../model/libraries.ts";
 import { list, type Value } from "../../model/value.ts";
 import { fail, orFail } from "../errors.ts";
-import { ipaddr } from "./libraries.ts";
 import { type Builtins, bigInt, fixed, int, type Parameter, string, variadic } from "./signature.ts";
 
 interface Network {

@@ -1,7 +1,7 @@
 import type { RE2JS } from "re2js";
+import { re2 } from "../../model/libraries.ts";
 import { list, object, tuple, type Value } from "../../model/value.ts";
 import { fail, orFail } from "../errors.ts";
-import { re2 } from "./libraries.ts";
 import { type Builtins, fixed, string } from "./signature.ts";
 
 interface Pattern {

@@ -1,9 +1,9 @@
 import type { ParsedNode, Scalar, YAMLMap } from "yaml";
+import { yaml } from "../../model/libraries.ts";
 import { integer, object, tuple, type Value } from "../../model/value.ts";
 import { fail, orFail } from "../errors.ts";
 import { infinity, parseNumber } from "../numbers.ts";
 import { toText } from "../primitives.ts";
-import { yaml } from "./libraries.ts";
 import { fixed, string, toMapping } from "./signature.ts";
 
 const INVALID = "the text is not valid YAML";
