@@ -23,6 +23,7 @@ describe("a value as its provider stores it", () => {
     ['"default"', "projects/shop/global/networks/default"],
     ['"#!/bin/sh"', createHash("sha1").update("#!/bin/sh").digest("hex")],
     ['["b", "a"]', ["a", "b"]],
+    ['yamlencode({ kind = "Map", spec = { size = 1 } })', "spec:\n  size: 1\nkind: Map\n"],
     ['{ mode = "on" }', [{ mode: "on", retries: 3 }]],
     ['jsonencode({ a = ["x"], b = 1 })', '{\n  "b": 1,\n  "a": "x"\n}'],
   ])("%s agrees with %j", async (configured, stored) => {
@@ -202,8 +203,15 @@ describe("a key that rests on a default", () => {
     );
 
     expect(report.blocks).toEqual([]);
-    expect(report.questions).toMatchObject([{ reason: "assumed", needs: [{ kind: "variable", name: "stage" }] }]);
-    expect(report.warnings[0].summary).toContain("prod.tfvars");
+    expect(report.questions).toMatchObject([
+      {
+        reason: "assumed",
+        needs: [
+          { kind: "variable", name: "stage" },
+          { kind: "var-file", name: "prod.tfvars" },
+        ],
+      },
+    ]);
   });
 
   test("is sure once the variable is given, or a stored value confirms it", async () => {
@@ -233,5 +241,103 @@ describe("a block that cannot be expanded", () => {
   test("is offered as the new name of a block with keys", async () => {
     const found = await suggestFor({ 'x_user.staff["ana"]': { name: "ana" } }, config);
     expect([found.blocks, found.questions]).toEqual([[], { 'x_user.staff["ana"]': ['x_user.this["ana"]'] }]);
+  });
+});
+
+describe("the only object of its type is not every new one", () => {
+  test.each([
+    ["a provider's constant", { algorithm: "ED25519" }, ['algorithm = "ED25519"']],
+    ["one plain word", { domain: "vpc" }, ['domain = "vpc"']],
+    ["one tag", { tags: { Env: "prod" } }, ['tags = { Env = "prod" }']],
+    [
+      "tags that are gone",
+      { image: "img-0abc", size: "t3.micro", tags: { Name: "bastion" } },
+      ['image = "img-0abc"', 'size = "t3.micro"'],
+    ],
+    ["keepers that are gone", { prefix: "web", keepers: { image: "img-1" } }, ['prefix = "web"']],
+    [
+      "an unknown owner",
+      { pattern: "release/*", repository_id: "R_1" },
+      ['pattern = "release/*"', "repository_id = var.unknown"],
+    ],
+    [
+      "a name in another project",
+      { id: "main", name: "main", project: "staging" },
+      ['name = "main"', 'project = "prod"'],
+    ],
+    [
+      "a name in no namespace",
+      { id: "staging/app", metadata: [{ name: "app", namespace: "staging" }] },
+      ['metadata { name = "app" }'],
+    ],
+    [
+      "a name under another provider setting",
+      { id: "projects/staging/topics/a", name: "a", project: "staging" },
+      ['name = "a"'],
+    ],
+  ])("%s", async (name, stored, lines) => {
+    const provider = name.includes("provider setting") ? 'provider "x" { project = "prod" }\n' : "";
+    const found = await suggestFor(
+      { "x_thing.a": stored },
+      `variable "unknown" {}\n${provider}${block("x_thing.b", ...lines)}`,
+    );
+    expect([found.moves, found.questions]).toEqual([{}, { "x_thing.a": ["x_thing.b"] }]);
+  });
+});
+
+test("a tag that spells a word of the ARN is no part of the identity", async () => {
+  const stored = { id: "deploy", arn: "arn:x:iam::1:user/deploy", name: "deploy", tags: { Role: "user" } };
+  const found = await suggestFor(
+    { "x_user.a": stored },
+    block("x_user.b", 'name = "deploy"', 'tags = { Role = "robot" }'),
+  );
+  expect(found.moves).toEqual({ "x_user.a": "x_user.b" });
+});
+
+test("a module that is renamed as a whole takes along a member that gained an argument", async () => {
+  const found = await suggestFor(
+    { "module.old.x_net.this": { name: "shop" }, "module.old.x_gateway.this": { name: "office", device: "" } },
+    {
+      "main.tf": 'module "new" { source = "./m" }',
+      "m/main.tf": block("x_net.this", 'name = "shop"') + block("x_gateway.this", 'name = "office"', 'device = "fw1"'),
+    },
+  );
+  expect(found.blocks).toEqual(["module.old -> module.new"]);
+});
+
+test("a default that picks one of two blocks is asked, and a plain toggle is not", async () => {
+  const bucket = (name, count) => block(`x_bucket.${name}`, `count = var.protect ? ${count}`, 'name = "logs"');
+  const plain = `variable "protect" { default = false }\n${bucket("plain", "0 : 1")}`;
+  const stored = { "x_bucket.a": { name: "logs" } };
+
+  expect((await suggestFor(stored, plain)).blocks).toEqual(["x_bucket.a -> x_bucket.plain[0]"]);
+  expect((await suggestFor(stored, plain + bucket("guarded", "1 : 0"))).report).toMatchObject({
+    blocks: [],
+    questions: [{ reason: "assumed" }],
+  });
+});
+
+describe("a variable file that was not loaded", () => {
+  const stored = { "x_bucket.old[0]": { id: "a", name: "a" }, "x_bucket.old[1]": { id: "b", name: "b" } };
+  const main = `variable "names" { default = ["b"] }\n${block("x_bucket.new", "count = length(var.names)", "name = var.names[count.index]")}`;
+
+  test("makes a question of what it would send elsewhere, if it suits the state", async () => {
+    const found = await suggestFor(stored, { "main.tf": main, "env/prod.tfvars": 'names = ["a", "b"]' });
+
+    expect([found.blocks, found.destroyed]).toEqual([[], []]);
+    expect(found.questions).toEqual({
+      "x_bucket.old[0]": ["x_bucket.new[0]"],
+      "x_bucket.old[1]": ["x_bucket.new[0]", "x_bucket.new[1]"],
+    });
+    expect(found.report.questions[0].needs).toEqual([{ kind: "var-file", name: "env/prod.tfvars" }]);
+  });
+
+  test("changes nothing if it does not", async () => {
+    const found = await suggestFor(stored, {
+      "main.tf": main,
+      "dev.tfvars": 'names = ["x"]',
+      "broken.tfvars": "names = [",
+    });
+    expect(found.moves).toEqual({ "x_bucket.old[1]": "x_bucket.new[0]" });
   });
 });

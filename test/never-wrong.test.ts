@@ -42,7 +42,7 @@ function stored({ before, holdsSecret, idIsName, reversed }) {
     const serial = 7001 * (NAMES.indexOf(tenant) + 1);
     const [id, result] = [idIsName ? tenant : `app-${serial}`, `s3cr3t-${serial}`];
     const attributes = {
-      app: { id, name: tenant, size: "small", secret: holdsSecret ? result : null },
+      app: { id, arn: `arn:x:app/${id}`, name: tenant, size: "small", secret: holdsSecret ? result : null },
       secret: { id: "none", length: 24, result },
       link: { id: `link-${serial}`, app_id: id },
       ip: { id: `ip-${serial}`, domain: "public" },

@@ -52,11 +52,11 @@ test("a state comes from standard input", () => {
 test("an object in the flat form of Terraform 0.11 is read", async () => {
   const state = JSON.parse(STATE);
   state.resources[0].instances = [
-    { attributes_flat: { id: "q1", "tags.%": "1", "tags.a.b": "c", "rule.#": "1", "rule.0.port": "80" } },
+    { attributes_flat: { id: "q1", "tags.%": "1", "tags.a.b": "c-1", "rule.#": "1", "rule.0.port": "80" } },
   ];
   const dir = folderWith({
     "terraform.tfstate": JSON.stringify(state),
-    "main.tf": block("x_queue.new", 'tags = { "a.b" = "c" }', "rule { port = 80 }"),
+    "main.tf": block("x_queue.new", 'tags = { "a.b" = "c-1" }', "rule { port = 80 }"),
   });
   expect((await outcome(dir)).moves).toEqual(MOVES);
 });

@@ -19,8 +19,8 @@ const cases = readdirSync(join(FIXTURES, "refactorings")).map((name) => {
   };
 });
 
-// These hang on a parent that was edited and has an opaque ID. It may be a replacement, so they are asked with it.
-const ASKED_WITH_THEIR_PARENT = ["aws-api-gateway-deep-chain", "netbox-small-integer-ids"];
+// These have an edited object whose ID does not rule out a replacement. It is asked, and so is what hangs on it.
+const ASKED_FOR_AN_EDIT = ["aws-api-gateway-deep-chain", "github-cloudflare-opaque-ids", "netbox-small-integer-ids"];
 
 function checkOut({ name, state, varFiles }) {
   const dir = folderWith({ "terraform.tfstate": state });
@@ -35,7 +35,7 @@ function checkOut({ name, state, varFiles }) {
 describe.each(cases)("$name", (refactoring) => {
   test("makes the provable moves and no wrong one, and asks about the rest", async () => {
     const { moves, questions } = await checkOut(refactoring).suggest();
-    const lenient = ASKED_WITH_THEIR_PARENT.includes(refactoring.name);
+    const lenient = ASKED_FOR_AN_EDIT.includes(refactoring.name);
     const allowed = { ...refactoring.moves, ...refactoring.review };
 
     expect(allowed).toMatchObject(moves);
@@ -59,7 +59,7 @@ describe.each(cases)("$name", (refactoring) => {
 // The AWS provider needs a service to plan against.
 const plannable = cases.filter(({ written, state }) => !written && !state.includes("hashicorp/aws"));
 
-describeWith("terraform", "a real plan", () => {
+function realPlans() {
   test.each(plannable)("does with $name what the report said", async (refactoring) => {
     const { dir, suggest } = checkOut(refactoring);
     const { report, moves, destroyed } = await suggest();
@@ -91,4 +91,6 @@ describeWith("terraform", "a real plan", () => {
       expect(gone.filter((address) => address in moves)).toEqual([]);
     }
   });
-});
+}
+
+describeWith("terraform", "a real plan", realPlans, { providers: true });

@@ -90,3 +90,15 @@ test("the README shows what its example prints", () => {
   expect(stdout).toContain("netbox_region.sp →");
   expect(readFileSync(join(root, "README.md"), "utf8")).toContain(stdout);
 });
+
+test.each([[["--var", "key=hunter2"]], [["--var=key=hunter2"]], [["-var", "key=hunter2"]]])(
+  "%j is in neither the next command nor a missing file's name",
+  (args) => {
+    const [stored, config] = MIXED;
+    const secret = `variable "key" { sensitive = true }\n${block("x_a.a", "count = length(file(var.key))")}`;
+    const { stdout, stderr } = tfmoved(project(stored, config + secret), args);
+
+    expect(stdout).toMatch(/needs the file \(sensitive\).*key=\.\.\. --write/s);
+    expect(stdout + stderr).not.toContain("hunter2");
+  },
+);

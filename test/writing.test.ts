@@ -107,3 +107,18 @@ for (const binary of ["terraform", "tofu"]) {
     });
   });
 }
+
+test.each([
+  ["~> 0.14.0", false],
+  [">= 0.13, < 1.1", false],
+  [">= 0.13", true],
+  ["~> 1.0", true],
+  ["> 1.5.0, < 1.6", true],
+])("under required_version %s, blocks are written: %s", (constraints, written) => {
+  const dir = renamed({ "versions.tf": `terraform {\n required_version = "${constraints}"\n}` });
+  const { stdout } = tfmoved(dir, ["suggest", "--write"]);
+  expect([existsSync(join(dir, "moved.tf")), stdout.includes("state mv x_queue.old x_queue.new")]).toEqual([
+    written,
+    !written,
+  ]);
+});

@@ -5,7 +5,9 @@ import { renderDiagnostic } from "../output/terminal.ts";
 import { suggestCommand } from "./suggest-options.ts";
 
 /** Runs the command line, and gives its exit code. */
-export async function main(args: readonly string[]): Promise<number> {
+export async function main(given: readonly string[]): Promise<number> {
+  // Flags get copied from a Terraform command line, which gives them one dash.
+  const args = given.map((arg) => arg.replace(/^-(?=(?:var|var-file|state)(?:=|$))/, "--"));
   // A reader such as `head` may close the pipe. Files are written before anything is printed.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

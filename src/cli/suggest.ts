@@ -27,11 +27,18 @@ export async function runSuggest(
   const coloured = process.stdout.isTTY && process.stdout.hasColors();
   const paint: TextContext["paint"] = (style, text) => (coloured ? styleText(style, text) : text);
   if (format === "json") process.stdout.write(renderJson(report, root));
-  else if (format === "text") process.stdout.write(renderText(report, { cwd, root, args, written: write, paint }));
+  else if (format === "text")
+    process.stdout.write(renderText(report, { cwd, root, args: args.map(withoutValue), written: write, paint }));
   else {
     process.stdout.write(renderBlocks(report, root));
     const open =
       report.questions.length + report.unknown.length + report.moves.filter(({ via }) => via === "script").length;
     if (open > 0) process.stderr.write(`These blocks leave ${counted(open, "matter")} open: see the text report.\n`);
   }
+}
+
+/** The report repeats the command, and a variable's value may be secret. */
+function withoutValue(arg: string, index: number, args: readonly string[]): string {
+  const assigns = arg.startsWith("--var=") || args[index - 1] === "--var";
+  return assigns ? arg.replace(/^((?:--var=)?[^=]*)=.*/s, "$1=...") : arg;
 }

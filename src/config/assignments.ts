@@ -6,7 +6,7 @@ import { InputError, type Place } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import { decodeText, isJsonObject, parseJson } from "../model/json.ts";
 import { compareText } from "../model/value.ts";
-import { isJsonFile } from "./blocks.ts";
+import { isJsonFile, placeOf } from "./blocks.ts";
 import { asText } from "./normalize.ts";
 
 /** `--var NAME=VALUE` or `--var-file FILE`. */
@@ -15,7 +15,7 @@ export type VariableOption = { readonly name: string; readonly value: string } |
 /** A value for a root variable. Text from a flag or the environment is read by the variable's type. */
 export interface Assignment {
   readonly value: Expression | string;
-  readonly place: Place;
+  readonly place: () => Promise<Place>;
 }
 
 const AUTOMATIC = ["terraform.tfvars", "terraform.tfvars.json"];
@@ -26,7 +26,7 @@ function automaticFiles(files: FileTree): string[] {
   return [...AUTOMATIC.filter((name) => names.includes(name)), ...auto].map((name) => resolve(files.root, name));
 }
 
-async function readFile(files: FileTree, file: string): Promise<[string, Assignment][]> {
+export async function readVariableFile(files: FileTree, file: string): Promise<[string, Assignment][]> {
   const place = { file };
   const bytes = files.read(file);
   if (!bytes)
@@ -40,7 +40,11 @@ async function readFile(files: FileTree, file: string): Promise<[string, Assignm
   if (!isJsonObject(json))
     throw new InputError({ summary: "It does not hold variables by name.", remedy: "Make it one object.", place });
   const compile = await compileJson(json, place);
-  return Object.entries(json).map(([name, value]) => [name, { value: compile(value), place }]);
+  const source = { path: file, text };
+  return Object.entries(json).map(([name, value]) => [
+    name,
+    { value: compile(value), place: () => placeOf({ file: source, type: "", labels: [], ordinal: 0, argument: name }) },
+  ]);
 }
 
 /** The assignment that wins for each declared variable, in Terraform's order. Paths in `options` are absolute. */
@@ -53,13 +57,13 @@ export async function readAssignments(
   const assignments = new Map<string, Assignment>();
   for (const name of declared.keys()) {
     const value = environment[`TF_VAR_${name}`];
-    if (value !== undefined) assignments.set(name, { value, place: { file: `TF_VAR_${name}` } });
+    if (value !== undefined) assignments.set(name, { value, place: async () => ({ file: `TF_VAR_${name}` }) });
   }
   for (const option of [...automaticFiles(files).map((file) => ({ file })), ...options]) {
     if ("file" in option) {
-      for (const [name, assignment] of await readFile(files, option.file)) assignments.set(name, assignment);
+      for (const [name, assignment] of await readVariableFile(files, option.file)) assignments.set(name, assignment);
     } else if (declared.has(option.name)) {
-      assignments.set(option.name, { value: option.value, place: { file: `--var ${option.name}` } });
+      assignments.set(option.name, { value: option.value, place: async () => ({ file: `--var ${option.name}` }) });
     } else {
       throw new InputError({
         summary: `--var sets "${option.name}", which the root module does not declare.`,
@@ -70,12 +74,9 @@ export async function readAssignments(
   return assignments;
 }
 
-/** Variable files in the root module or a folder just below it that were not loaded, relative to the root. */
-export function unloadedVariableFiles(files: FileTree, options: readonly VariableOption[]): string[] {
-  const loaded = new Set([
-    ...automaticFiles(files),
-    ...options.flatMap((option) => ("file" in option ? [option.file] : [])),
-  ]);
+/** The variable files in the root module, or a folder just below it, that are loaded only when named. */
+export function optionalVariableFiles(files: FileTree): string[] {
+  const loaded = new Set(automaticFiles(files));
   const below = (dir: string, depth: number): string[] =>
     (files.list(dir || ".") ?? []).flatMap(({ name, kind }) => {
       if (kind === "file") return /\.tfvars(?:\.json)?$/.test(name) ? [dir + name] : [];

@@ -1,6 +1,6 @@
 import { posix, resolve } from "node:path";
 import levenshtein from "fast-levenshtein";
-import { type BlockLocator, lineOf } from "../hcl/locate.ts";
+import { type BlockLocator, lineInJson, lineOf } from "../hcl/locate.ts";
 import { toJsonSyntax } from "../hcl/parser.ts";
 import { InputError, type Place } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
@@ -30,7 +30,7 @@ export function isJsonFile(path: string): boolean {
 
 export async function placeOf(origin: Origin): Promise<Place> {
   const { path } = origin.file;
-  return { file: path, line: isJsonFile(path) ? undefined : await lineOf(origin.file, origin) };
+  return { file: path, line: isJsonFile(path) ? lineInJson(origin.file, origin) : await lineOf(origin.file, origin) };
 }
 
 /** A fault in a block. Its line is looked up only once it is reported, which takes an `await`. */
@@ -117,21 +117,21 @@ export async function readBlocks(files: FileTree, dir: string, name: string): Pr
     }
     for (const [type, content] of Object.entries(top)) {
       if (LABELS.has(type)) unfold(type, [], content);
-      else refuseMisspelling(type, path);
+      else refuseMisspelling(type, file);
     }
   }
   return blocks;
 }
 
 /** Newer Terraform brings new block types, so those pass. A misspelt one would make its objects look deleted. */
-function refuseMisspelling(type: string, file: string): void {
+function refuseMisspelling(type: string, file: SourceFile): void {
   const meant = [...LABELS.keys()].find((known) => levenshtein.get(known, type) <= 2);
   if (meant)
-    throw new InputError({
-      summary: `There is no block type "${type}".`,
-      remedy: `Did you mean "${meant}"?`,
-      place: { file },
-    });
+    throw new BlockError(
+      { file, type, labels: [], ordinal: 0 },
+      `There is no block type "${type}".`,
+      `Did you mean "${meant}"?`,
+    );
 }
 
 function withoutComments(json: Json): Json {

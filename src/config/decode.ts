@@ -39,6 +39,7 @@ export async function decodeModule(blocks: readonly Block[], templates?: ParsedT
       type: optional(body.type),
       default: optional(body.default),
       nullable: body.nullable !== false,
+      sensitive: body.sensitive === true,
     })),
     locals: new Map(
       ofType("locals").flatMap(({ origin, body }) =>
@@ -73,6 +74,9 @@ export async function decodeModule(blocks: readonly Block[], templates?: ParsedT
       forEach: optional(body.for_each),
     })),
     backend: settings.flatMap(backends).at(-1),
+    requiredVersions: settings.flatMap(({ required_version }) =>
+      typeof required_version === "string" ? required_version : [],
+    ),
   };
 }
 

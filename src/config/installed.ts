@@ -1,5 +1,5 @@
-import satisfies from "semver/functions/satisfies.js";
 import type { InstalledModule } from "../model/working-directory.ts";
+import { allows } from "./versions.ts";
 
 /** `init` records a source in full, where the configuration may use a short form. */
 function canonical(source: string): string {
@@ -8,19 +8,6 @@ function canonical(source: string): string {
     .replace(/^(?:https:\/\/|ssh:\/\/|file:\/\/)?(?:git@([^:/]+)[:/])?/, (_, host?: string) => (host ? `${host}/` : ""))
     .replace(/\.git(?=$|\/|\?)/, "")
     .toLowerCase();
-}
-
-/** `~>` lets the last number given rise; the other operators are npm's. */
-function allows(constraints: string, version: string): boolean {
-  return constraints.split(",").every((constraint) => {
-    const [, operator = "=", wanted = ""] = /^\s*(~>|[<>!]?=|[<>])?\s*v?(\S+)\s*$/.exec(constraint) ?? [];
-    const numbers = wanted.split(".");
-    const full = [...numbers, "0", "0"].slice(0, Math.max(3, numbers.length)).join(".");
-    const holds = (range: string) => satisfies(version, range, { includePrerelease: true });
-    if (operator === "!=") return !holds(full);
-    if (operator !== "~>") return holds(`${operator}${full}`);
-    return holds(`>=${full}`) && holds(numbers.slice(0, numbers.length > 2 ? 2 : 1).join("."));
-  });
 }
 
 /**

@@ -21,6 +21,8 @@ export interface Module {
   readonly removed: readonly Removed[];
   readonly imports: readonly Import[];
   readonly backend: Backend | undefined;
+  /** The constraints of each `required_version`. */
+  readonly requiredVersions: readonly string[];
 }
 
 export interface Declaration {
@@ -77,6 +79,7 @@ export interface Variable extends Declaration {
   readonly type: Expression | undefined;
   readonly default: Expression | undefined;
   readonly nullable: boolean;
+  readonly sensitive: boolean;
 }
 
 export interface NamedValue extends Declaration {

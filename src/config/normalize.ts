@@ -48,7 +48,12 @@ export function normalizeBlock(block: Block, isRoot: boolean): Block {
   switch (origin.type) {
     case "variable":
       return withBody(
-        only({ type: asExpression, default: isJsonFile(origin.file.path) ? asText : asIs, nullable: asIs })(body),
+        only({
+          type: asExpression,
+          default: isJsonFile(origin.file.path) ? asText : asIs,
+          nullable: asIs,
+          sensitive: asIs,
+        })(body),
       );
     case "output":
       return withBody(isRoot ? {} : only({ value: asIs })(body));
@@ -59,8 +64,10 @@ export function normalizeBlock(block: Block, isRoot: boolean): Block {
       return withBody({ ...body, ...metaArguments(body), ...only({ providers: asExpression })(body) });
     case "moved":
     case "removed":
-    case "import":
-      return withBody(only({ from: asExpression, to: asExpression, id: asIs, for_each: asIs, lifecycle: asIs })(body));
+    case "import": {
+      const address = isJsonFile(origin.file.path) ? asExpression : asIs;
+      return withBody(only({ from: address, to: address, id: asIs, for_each: asIs, lifecycle: asIs })(body));
+    }
     default:
       return block;
   }

@@ -5,6 +5,7 @@ import { keysOf } from "../match/flows.ts";
 import { textsIn } from "../match/spelling.ts";
 import { configAddress, type ResourceAddress } from "../model/address.ts";
 import { append, entryOf, groupBy } from "../model/collections.ts";
+import type { StoredObject } from "../model/inventory.ts";
 import type { Pair } from "../model/proposal.ts";
 import type { Need } from "../model/report.ts";
 import { isKnown, isMapping, isSequence, set, type Value } from "../model/value.ts";
@@ -15,17 +16,26 @@ import type { Project } from "./project.ts";
 // A default is only a guess at what the user passes, and a move to a key that will not exist destroys the object.
 // To see what rests on one, the configuration is evaluated again with that value disturbed.
 
-/** The pairs whose new key rests on a default or an assumed workspace that no stored value confirms. */
-export async function unconfirmedPairs(
+/** An object whose new address depends on an input that tfmoved was not given. */
+export interface Assumed {
+  /** Where it goes under each guess, the likeliest first. */
+  readonly pairs: readonly Pair[];
+  readonly needs: readonly Need[];
+}
+
+/** The objects whose new address rests on a default or an assumed workspace that no stored value confirms. */
+export async function restingOnDefaults(
   project: Project,
   evaluator: Evaluator,
   pairing: Pairing,
-): Promise<Map<Pair, Need[]>> {
+): Promise<Map<StoredObject, Assumed>> {
   const { pairs } = pairing.proposal;
-  const rekeyed = pairs.filter((pair) => pair.evidence[0]?.kind !== "address" && hasNewWords(pair));
+  const moved = pairs.filter((pair) => pair.evidence[0]?.kind !== "address");
+  const anyDormant = [...pairing.evaluation.layout.expansions.values()].some(({ keys }) => keys?.size === 0);
   const suspects = new Map<string, Need>();
-  for (const [first] of groupBy(rekeyed, ({ instance }) => configAddress(instance.address)).values()) {
-    for (const need of first ? inputsBehindKeys(evaluator.root, first.instance.address) : []) {
+  for (const alike of groupBy(moved, ({ instance }) => configAddress(instance.address)).values()) {
+    const sample = alike.find(hasNewWords) ?? (anyDormant ? alike[0] : undefined);
+    for (const need of sample ? inputsBehindKeys(evaluator.root, sample.instance.address) : []) {
       const assumed = need.kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(need.name);
       if (assumed) suspects.set(need.kind + need.name, need);
     }
@@ -48,12 +58,12 @@ export async function unconfirmedPairs(
         await evaluator.evaluate({ ...inputs, lookup: pairing.lookup }),
       );
       if (pairs.some((pair) => changes.confirmedBy(pair))) break;
-      resting = rekeyed.filter((pair) => changes.rekeys(pair));
+      resting = moved.filter((pair) => changes.diverts(pair));
       if (resting.length > 0) break;
     }
     for (const pair of resting) append(unconfirmed, pair, need);
   }
-  return unconfirmed;
+  return new Map(Array.from(unconfirmed, ([pair, needs]) => [pair.object, { pairs: [pair], needs }]));
 }
 
 /** Whether the destination has a string key that the stored address lacks. */
@@ -62,15 +72,15 @@ function hasNewWords({ object, instance }: Pair): boolean {
   return keys(instance.address).some((key) => typeof key === "string" && !keys(object.address).includes(key));
 }
 
-/** The root variables, and the workspace, that the `for_each` of a resource or of a call around it reads. */
-function* inputsBehindKeys(root: ModuleNode, { module, resource }: ResourceAddress): Generator<Need> {
+/** The root variables, and the workspace, that the `count` or `for_each` of a resource or of a call around it reads. */
+export function* inputsBehindKeys(root: ModuleNode, { module, resource }: ResourceAddress): Generator<Need> {
   let node: ModuleNode | undefined = root;
   for (const step of [...module, undefined]) {
     if (!node) return;
     const block = step
       ? node.module.calls.get(step.name)
       : node.module.resources.get(`${resource.type}.${resource.name}`);
-    const mentions = block?.repetition?.kind === "for_each" ? mentionsIn(block.repetition.expression) : [];
+    const mentions = mentionsIn(block?.repetition?.expression);
     for (const [home, { kind, name }] of reach(node, mentions, () => true)) {
       if (kind === "workspace") yield { kind, name };
       else if (kind === "var" && home === root) yield { kind: "variable", name };
@@ -114,11 +124,19 @@ function changesBetween(actual: Evaluation, disturbed: Evaluation) {
       };
     });
   };
-  // Where a variable only switches instances off, the object goes with or without a move.
-  const rekeys = (pair: Pair) => !disturbedIds.has(pair.instance.id) && summaryOf(pair).hasOtherKeys;
+  const actualBlocks = new Set(actual.instances.map(({ address }) => configAddress(address)));
+  const awakened = new Set(
+    [...blocks].flatMap(([block, [first]]) => (actualBlocks.has(block) ? [] : [first?.address.resource.type])),
+  );
+  // Where a variable only switches instances off, the object goes with or without a move. Not so if it switches others on.
+  const diverts = (pair: Pair) =>
+    !disturbedIds.has(pair.instance.id) &&
+    ((hasNewWords(pair) && summaryOf(pair).hasOtherKeys) || awakened.has(pair.instance.address.resource.type));
   const confirmedBy = (pair: Pair) => {
-    const { object, instance } = pair;
-    if (rekeys(pair) && keysOf(object.address).includes('"') && !hasNewWords(pair)) return true;
+    const { object, instance, evidence } = pair;
+    const keptKey = keysOf(object.address).includes('"') && !hasNewWords(pair) && summaryOf(pair).hasOtherKeys;
+    const stayed = evidence[0]?.kind === "address" && summaryOf(pair).vanished;
+    if (!disturbedIds.has(instance.id) && (keptKey || stayed)) return true;
     const { vanished, texts } = summaryOf(pair);
     return (
       !vanished &&
@@ -127,5 +145,5 @@ function changesBetween(actual: Evaluation, disturbed: Evaluation) {
       )
     );
   };
-  return { rekeys, confirmedBy };
+  return { diverts, confirmedBy };
 }

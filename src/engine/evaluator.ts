@@ -42,8 +42,12 @@ export class Evaluator {
     const evaluator = new Evaluator(project);
     const own = new Set(allNodes(project.root).flatMap(({ own, module }) => (own ? [module] : [])));
     for (const module of own) checkReferences(module);
-    evaluator.variables = await rootVariables(project.root.module.variables, project.assignments, evaluator.#host);
+    evaluator.variables = await evaluator.variablesFrom(project.assignments);
     return evaluator;
+  }
+
+  variablesFrom(assignments: Project["assignments"]): Promise<Map<string, Value>> {
+    return rootVariables(this.root.module.variables, assignments, this.#host);
   }
 
   async evaluate(

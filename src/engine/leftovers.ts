@@ -3,9 +3,10 @@ import type { ModuleNode } from "../config/tree.ts";
 import { likeness } from "../match/likeness.ts";
 import { configAddress, formatAddress, inAddressOrder } from "../model/address.ts";
 import { groupBy } from "../model/collections.ts";
-import type { Instance } from "../model/inventory.ts";
-import { MAX_CANDIDATES, type Pair, type Question } from "../model/proposal.ts";
-import type { Addressed, Need, Report, ReportedQuestion, UnknownBlock } from "../model/report.ts";
+import type { Instance, StoredObject } from "../model/inventory.ts";
+import { MAX_CANDIDATES, type Question } from "../model/proposal.ts";
+import type { Addressed, Report, ReportedQuestion, UnknownBlock } from "../model/report.ts";
+import type { Assumed } from "./assumptions.ts";
 import type { Standing } from "./existing.ts";
 import type { Pairing } from "./pairing.ts";
 import { UnknownBlocks } from "./unknown-blocks.ts";
@@ -16,15 +17,15 @@ type Leftovers = Pick<Report, "questions" | "destroyed" | "created" | "forgotten
 export async function leftovers(
   root: ModuleNode,
   pairing: Pairing,
-  unconfirmed: ReadonlyMap<Pair, readonly Need[]>,
+  assumed: ReadonlyMap<StoredObject, Assumed>,
 ): Promise<Leftovers> {
   const { evaluation, standings, proposal } = pairing;
   const questions = [
-    ...proposal.questions.map(fromMatching),
-    ...Array.from(unconfirmed, ([pair, needs]) => fromAssumption(pair, needs)),
+    ...proposal.questions.filter(({ object }) => !assumed.has(object)).map(fromMatching),
+    ...Array.from(assumed, ([object, assumption]) => fromAssumption(object, assumption)),
   ];
   const paired = new Set(proposal.pairs.map(({ object }) => object));
-  const asked = new Set(proposal.questions.map(({ object }) => object));
+  const asked = new Set([...proposal.questions.map(({ object }) => object), ...assumed.keys()]);
   const taken = new Set(proposal.pairs.map(({ instance }) => instance.id));
   const open = new Map(
     evaluation.instances.flatMap((instance) => (taken.has(instance.id) ? [] : [[instance.id, instance]])),
@@ -44,6 +45,7 @@ export async function leftovers(
       );
   }
 
+  for (const { pairs } of assumed.values()) for (const { instance } of pairs) open.delete(instance.id);
   const imported = ({ id, address }: Instance) =>
     evaluation.imports.has(id) || evaluation.imports.has(configAddress(address));
   const created = [...open.values()].flatMap((instance) =>
@@ -79,15 +81,13 @@ function fromMatching({ object, doubt, candidates, candidateCount }: Question): 
   };
 }
 
-function fromAssumption({ object, instance, evidence, differing }: Pair, needs: readonly Need[]): ReportedQuestion {
-  const agreeing = evidence.flatMap((item) => (item.kind === "attributes" ? item.attributes : []));
-  return {
-    from: formatAddress(object.address),
-    reason: "assumed",
-    needs,
-    candidates: [{ to: instance.id, agreeing, differing }],
-    candidateCount: 1,
-  };
+function fromAssumption({ address }: StoredObject, { pairs, needs }: Assumed): ReportedQuestion {
+  const candidates = pairs.map(({ instance, evidence, differing }) => ({
+    to: instance.id,
+    agreeing: evidence.flatMap((item) => (item.kind === "attributes" ? item.attributes : [])),
+    differing,
+  }));
+  return { from: formatAddress(address), reason: "assumed", needs, candidates, candidateCount: candidates.length };
 }
 
 function fromUnknownBlock({ object, address }: Standing, blocks: UnknownBlocks): ReportedQuestion | undefined {

@@ -18,14 +18,18 @@ export interface Pairing {
 }
 
 /** Evaluates and matches, and does so again while a new pair lets a `count` or `for_each` read an existing object. */
-export async function pairUp(project: Project, evaluator: Evaluator): Promise<Pairing> {
+export async function pairUp(
+  project: Project,
+  evaluator: Evaluator,
+  variables = evaluator.variables,
+): Promise<Pairing> {
   const known = new Map<string, StoredObject>();
   const lookup = (reference: Reference) => {
     const object = known.get(reference.instance);
     return object ? readReference(reference, object) : reference;
   };
   for (;;) {
-    const evaluation = await evaluator.evaluate({ lookup });
+    const evaluation = await evaluator.evaluate({ lookup, variables });
     const standings = applyExistingBlocks(project.state, evaluator.root, evaluation.layout);
     const proposal = match({ ...evaluation, objects: standings.filter(({ fate }) => fate === "open") });
 

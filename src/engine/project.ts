@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import { type Assignment, readAssignments, unloadedVariableFiles } from "../config/assignments.ts";
+import { type Assignment, optionalVariableFiles, readAssignments } from "../config/assignments.ts";
 import { moduleFileNames } from "../config/blocks.ts";
 import { ModuleLoader, type ModuleNode } from "../config/tree.ts";
 import { startParser } from "../hcl/parser.ts";
@@ -22,6 +22,7 @@ export interface Project {
   readonly workspace: string;
   /** Whether nothing shows that the state is that workspace's. */
   readonly workspaceAssumed: boolean;
+  /** None once the user has named one, and so chosen among them. */
   readonly unloadedVariableFiles: () => string[];
   readonly warnings: readonly Diagnostic[];
 }
@@ -68,7 +69,7 @@ export async function openProject(options: SuggestOptions): Promise<Project> {
     assignments: await readAssignments(files, loaded.root.module.variables, environment, variables),
     workspace,
     workspaceAssumed: selected === undefined && !foundHere,
-    unloadedVariableFiles: () => unloadedVariableFiles(files, variables),
+    unloadedVariableFiles: () => (variables.some((option) => "file" in option) ? [] : optionalVariableFiles(files)),
     warnings: skippedFiles(files, loaded.engine),
   };
 }

@@ -1,4 +1,5 @@
 import { placeOf } from "../config/blocks.ts";
+import { allowsMovedBlocks } from "../config/versions.ts";
 import { formatAddress } from "../model/address.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Pairing } from "./pairing.ts";
@@ -28,14 +29,19 @@ export async function warningsOf(
       remedy: "Terraform leaves the object where it is, and destroys it if that address is not declared.",
     });
   }
+  if (!allowsMovedBlocks(project.root.module.requiredVersions)) {
+    warnings.push({
+      summary: "required_version allows no Terraform that knows moved blocks.",
+      remedy: "Moves are given as commands. For blocks, allow 1.1 or later.",
+    });
+  }
   if (standings.length === 0)
     warnings.push({
       summary: "The state holds no objects.",
       remedy: "Check that it is the right state and workspace.",
     });
 
-  const unset = [...project.root.module.variables.keys()].filter((name) => !project.assignments.has(name));
-  const unloaded = unsettled && unset.length > 0 ? project.unloadedVariableFiles() : [];
+  const unloaded = unsettled && project.root.module.variables.size > 0 ? project.unloadedVariableFiles() : [];
   if (unloaded.length > 0) {
     const summary = `Not loaded: ${unloaded.slice(0, MAX_OF_A_KIND).join(", ")}.`;
     warnings.push({ summary, remedy: "If you give Terraform a -var-file, give tfmoved the same with --var-file." });

@@ -60,7 +60,11 @@ export async function rootVariables(
     } catch (error) {
       if (!(error instanceof EvaluationError)) throw error;
       const summary = `The value for var.${name} does not fit: ${error.message}.`;
-      throw new InputError({ summary, remedy: "Correct the value, or the variable's type.", place: assignment?.place });
+      throw new InputError({
+        summary,
+        remedy: "Correct the value, or the variable's type.",
+        place: await assignment?.place(),
+      });
     }
   }
   return values;
@@ -70,5 +74,5 @@ async function assigned(variable: Variable, { value, place }: Assignment, host: 
   if (typeof value !== "string") return constant(value, host);
   const kind = declared(variable, host).type?.kind ?? "string";
   const plain = kind === "string" || kind === "number" || kind === "bool";
-  return plain ? value.normalize() : constant(await parseExpression(value, place), host);
+  return plain ? value.normalize() : constant(await parseExpression(value, await place()), host);
 }

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { Node, Parser } from "web-tree-sitter";
-import { entryOf, memoize } from "../model/collections.ts";
+import { append, memoize } from "../model/collections.ts";
 
 /** Says which top-level block of a file is meant, and perhaps which of its arguments. */
 export interface BlockLocator {
@@ -31,21 +32,23 @@ interface BlockLines {
   readonly arguments: ReadonlyMap<string | undefined, number>;
 }
 
-/** The top-level blocks of a file, by their type and labels. */
+/** The top-level blocks of a file, by their type and labels and by their type alone. The file itself has the type `""`. */
 type Outline = ReadonlyMap<string, readonly BlockLines[]>;
 
 async function parseOutline(text: string): Promise<Outline> {
   parser ??= loadParser();
   const tree = (await parser).parse(text);
   const line = (node: Node) => node.startPosition.row + 1;
-  const outline = new Map<string, BlockLines[]>();
+  const linesOf = (node: Node): BlockLines => ({
+    line: line(node),
+    arguments: new Map(inBody(node, "attribute").map((item) => [item.firstNamedChild?.text, line(item)])),
+  });
+  const outline = new Map<string, BlockLines[]>(tree ? [["", [linesOf(tree.rootNode)]]] : []);
   for (const block of inBody(tree?.rootNode, "block")) {
     const words = block.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
-    const header = words.map((word) => word.text.replaceAll('"', "")).join(" ");
-    entryOf(outline, header, (): BlockLines[] => []).push({
-      line: line(block),
-      arguments: new Map(inBody(block, "attribute").map((item) => [item.firstNamedChild?.text, line(item)])),
-    });
+    const names = words.map((word) => word.text.replaceAll('"', ""));
+    const lines = linesOf(block);
+    for (const header of new Set([names.join(" "), names[0] ?? ""])) append(outline, header, lines);
   }
   tree?.delete();
   return outline;
@@ -58,4 +61,16 @@ const outlineOf = memoize(({ text }: { readonly text: string }) => parseOutline(
 export async function lineOf(file: { readonly text: string }, locator: BlockLocator): Promise<number | undefined> {
   const block = (await outlineOf(file)).get([locator.type, ...locator.labels].join(" "))?.[locator.ordinal];
   return block?.arguments.get(locator.argument) ?? block?.line;
+}
+
+const jsonTreeOf = memoize(({ text }: { readonly text: string }) => parseTree(text));
+
+/** The same in JSON syntax. Where a list stands between the labels, it is the line of that list. */
+export function lineInJson(
+  file: { readonly text: string },
+  { type, labels, argument }: BlockLocator,
+): number | undefined {
+  let node = jsonTreeOf(file);
+  for (const name of [type, ...labels, argument]) node = (node && name && findNodeAtLocation(node, [name])) || node;
+  return node && file.text.slice(0, node.offset).split("\n").length;
 }

@@ -87,7 +87,11 @@ function syntaxError(error: unknown, placeAt: (line: number | undefined) => Plac
   }
   return new InputError({
     summary: `Syntax error: ${summary}.`,
-    remedy: detail.replace(/ at :(\d+),[\d,-]+/, " on line $1").replace(/\s+/g, " "),
+    // Some details quote the source, which in a variable file may be secret.
+    remedy: detail
+      .replace(/^"[^"]*" is not/, "This is not")
+      .replace(/ at :(\d+),[\d,-]+/, " on line $1")
+      .replace(/\s+/g, " "),
     place: placeAt(Number(line)),
   });
 }

@@ -11,7 +11,17 @@ import {
   primitiveText,
   type Value,
 } from "../model/value.ts";
-import { documentOf, isDigest, isEmpty, isRespelling, isSetting, structureOf, textsIn, tokenOf } from "./spelling.ts";
+import {
+  documentOf,
+  isDigest,
+  isEmpty,
+  isRespelling,
+  isSetting,
+  structureOf,
+  textsIn,
+  tokenOf,
+  yamlOf,
+} from "./spelling.ts";
 
 /** Attribute names from the top down. Positions are left out, since sets have none. */
 export type AttributePath = readonly string[];
@@ -118,8 +128,9 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
     return;
   }
   const storedText = primitiveText(stored);
-  const document = documentOf(text);
-  const storedDocument = document === undefined ? undefined : documentOf(storedText);
+  const read = (source: string) => documentOf(source) ?? (text === storedText ? undefined : yamlOf(source));
+  const document = read(text);
+  const storedDocument = document === undefined ? undefined : read(storedText);
   if (document !== undefined && storedDocument !== undefined) {
     compare(document, storedDocument, { ...place, inDocument: true }, out);
     return;

@@ -135,7 +135,7 @@ export function isSupported(board: Board, side: New, old: Old, lenient = false):
           const assessment = pool.assess(referent, other);
           return (
             assessment.clean ||
-            (lenient && !isPartOfIdentity(opening, held.object) && isLightlyEdited(pool, assessment))
+            (lenient && !isPartOfIdentity(opening.stored, held.object) && isLightlyEdited(pool, assessment))
           );
         };
         // Lookalikes keep their addresses, unless they change just as their consumer does.

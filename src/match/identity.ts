@@ -1,6 +1,6 @@
 import type { StoredObject } from "../model/inventory.ts";
 import { isPrimitive, type Value } from "../model/value.ts";
-import { type Agreement, type Conflict, type Finding, type Opening, Strength } from "./compare.ts";
+import { type Agreement, type Conflict, type Finding, Strength } from "./compare.ts";
 import { textsIn } from "./spelling.ts";
 
 /** What a comparison says of the real thing that an object's `id`, `arn` and `identity` name. */
@@ -11,7 +11,7 @@ export interface Identity {
   readonly differs: boolean;
   /** The thing's own name cannot be compared. */
   readonly unverified: boolean;
-  /** Whether the identity also spells out what the thing belongs to, as a bare name does not. */
+  /** Whether the identity is a full path to the thing. A bare name is unique only within a parent that it does not show. */
   readonly complete: boolean;
 }
 
@@ -49,8 +49,8 @@ export function identifiersOf({ attributes, identity }: StoredObject): [id: stri
   return [textOf(attributes.entries.get("id")), textOf(attributes.entries.get("arn")), ...textsIn(identity)];
 }
 
-/** Whether what is stored where a reference is still open is part of the object's identity. */
-export function isPartOfIdentity({ stored }: Opening, object: StoredObject): boolean {
+/** Whether any of these stored values is part of the object's identity. */
+export function isPartOfIdentity(stored: readonly Value[], object: StoredObject): boolean {
   const identifiers = identifiersOf(object);
   return stored.flatMap((value) => textsIn(value)).some((text) => identifiers.some((whole) => hasSegment(whole, text)));
 }
@@ -87,15 +87,18 @@ export function judgeIdentity(
   const surely = (finding: Finding) => owns(finding, (other) => other.path.length <= finding.path.length);
   const perhaps = (finding: Finding) => owns(finding, (other) => other.path.length < finding.path.length);
 
-  const texts = conflicts.filter(({ kind }) => kind === "text");
   const isOwnName = ({ stored }: Finding) =>
     (endsWithSegment(id, stored) || endsWithSegment(arn, stored)) && (arn === "" || hasSegment(arn, stored));
-  const inDoubt = conflicts.some((conflict) => conflict.kind !== "provider" && perhaps(conflict));
-  const confirmed = inDoubt ? undefined : agreements.filter(isOwnName).sort((a, b) => a.path.length - b.path.length)[0];
+  const [named] = agreements.filter(isOwnName).sort((a, b) => a.path.length - b.path.length);
+  // What names a thing stands at one level. A tag below it that says `user` is not that word of the ARN.
+  const relevant = conflicts.filter(
+    ({ kind, path }) => kind !== "provider" && !(named && path.length > named.path.length),
+  );
+  const confirmed = relevant.some(perhaps) ? undefined : named;
   return {
     confirmed,
-    differs: texts.some(surely),
+    differs: relevant.some((conflict) => conflict.kind === "text" && surely(conflict)),
     unverified: !confirmed && unseen.some(isOwnName),
-    complete: arn !== "" || identifiers.length > 2 || (confirmed !== undefined && id !== confirmed.stored),
+    complete: arn !== "" || identifiers.length > 2 || /^(?:arn:|\/|projects\/)[^/]*\/.*\/|^arn:/.test(id),
   };
 }

@@ -42,7 +42,7 @@ function shapeOf(unknown: Unknown): string {
 export class Pool {
   readonly olds: Old[] = [];
   readonly news: New[] = [];
-  readonly #providers: ProviderCheck;
+  readonly providers: ProviderCheck;
   readonly #index = new ValueIndex(this.olds);
   readonly #freeOlds = new Set<Old>();
   readonly #groups = new Map<string, Group>();
@@ -52,7 +52,7 @@ export class Pool {
   readonly #broad = new Map<Posting, { readonly fitting: Set<Group>; readonly others: Set<Group> }>();
 
   constructor(providers: ProviderCheck) {
-    this.#providers = providers;
+    this.providers = providers;
   }
 
   addOld(old: Old): void {
@@ -83,14 +83,12 @@ export class Pool {
   assess(side: New, old: Old): Assessment {
     const { group } = side;
     const shared = group?.sample === side && group.args === side.args;
-    return shared ? this.assessGroup(group, old) : assess(side.instance, side.args, old.object, this.#providers);
+    return shared ? this.assessGroup(group, old) : assess(side.instance, side.args, old.object, this.providers);
   }
 
   /** As `assess`, but remembered. The openings are those of any one member. */
   assessGroup(group: Group, old: Old): Assessment {
-    return entryOf(group.assessments, old, () =>
-      assess(group.sample.instance, group.args, old.object, this.#providers),
-    );
+    return entryOf(group.assessments, old, () => assess(group.sample.instance, group.args, old.object, this.providers));
   }
 
   /** How many objects of the type, paired or not, hold the value that a finding is about. */

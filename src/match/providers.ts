@@ -1,7 +1,17 @@
 import type { Instance, StoredObject } from "../model/inventory.ts";
-import { fingerprint, isPrimitive, type Mapping, object, type Value } from "../model/value.ts";
+import {
+  fingerprint,
+  isKnown,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  type Mapping,
+  members,
+  object,
+  type Value,
+} from "../model/value.ts";
 import { hasSegment, identifiersOf } from "./identity.ts";
-import { isEmpty, isRespelling } from "./spelling.ts";
+import { isEmpty, isRespelling, textsIn } from "./spelling.ts";
 
 const UNSET = object();
 
@@ -22,10 +32,17 @@ export class ProviderCheck {
     }
   }
 
+  /** Whether the provider's own settings, such as its default tags, hold this text or may do so. */
+  supplies(instance: Instance, text: string): boolean {
+    const settings = this.#settings.get(instance.provider) ?? UNSET;
+    const mayHold = (setting: Value) => (isSequence(setting) || isMapping(setting)) && !isKnown(setting);
+    return textsIn(settings).includes(text) || members(settings).some(mayHold);
+  }
+
   /** An alias is only a name, so what the object itself records of a setting counts for more. */
   differs(instance: Instance, stored: StoredObject): boolean {
     const renamed = stored.provider !== undefined && stored.provider !== instance.provider;
-    if (!renamed && this.#varying.size === 0) return false;
+
     const now = this.#settings.get(instance.provider) ?? UNSET;
     const recorded = (setting: string): boolean | undefined => {
       const wanted = instance.arguments.entries.get(setting) ?? now.entries.get(setting) ?? null;
@@ -34,10 +51,15 @@ export class ProviderCheck {
       if (found !== null && isPrimitive(found) && !isEmpty(found)) return isRespelling(String(wanted), String(found));
       return identifiersOf(stored).some((whole) => hasSegment(whole, String(wanted))) || undefined;
     };
-    const inherited = [...(renamed ? now.entries.keys() : this.#varying)].filter(
-      (name) => !instance.arguments.entries.has(name),
-    );
-    if (inherited.some((setting) => recorded(setting) === false)) return true;
+    // With one configuration, an attribute may share a setting's name by chance, but not if the identity holds it.
+    const locates = (setting: string) => {
+      const found = stored.attributes.entries.get(setting);
+      return typeof found === "string" && identifiersOf(stored).some((whole) => hasSegment(whole, found));
+    };
+    for (const setting of now.entries.keys()) {
+      if (instance.arguments.entries.has(setting) || !stored.attributes.entries.has(setting)) continue;
+      if (recorded(setting) === false && (renamed || this.#varying.has(setting) || locates(setting))) return true;
+    }
 
     if (!renamed || stored.provider === undefined) return false;
     // A default configuration needs no block. An alias that is gone has been renamed, for all we know.

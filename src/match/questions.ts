@@ -6,6 +6,7 @@ import { isMapping } from "../model/value.ts";
 import { type Assessment, pathsOf } from "./assess.ts";
 import type { Board } from "./board.ts";
 import { blockOf, keysOf } from "./flows.ts";
+import { hasSegment, identifiersOf } from "./identity.ts";
 import { isNamesake, likeness } from "./likeness.ts";
 import type { Group } from "./pool.ts";
 import { readReference } from "./resolver.ts";
@@ -19,7 +20,12 @@ function isPlausible(board: Board, side: New, old: Old, isSighted: boolean): boo
   const pool = board.poolOf(side);
   const assessment = pool.assessGroup(pool.groupOf(side), old);
   if (old === side.home) return true;
-  if (assessment.identity.differs || (side.importId !== undefined && !assessment.identity.confirmed)) return false;
+  if (assessment.identity.differs) return false;
+  // An import's ID is not always the object's `id`, but is usually built around it.
+  if (side.importId !== undefined)
+    return (
+      assessment.identity.confirmed !== undefined || hasSegment(String(side.importId), identifiersOf(old.object)[0])
+    );
   return !isUnrelated(pool, assessment) || isSighted || isNamesake(old.address, side.instance.address);
 }
 

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { valueOfJson } from "../model/json.ts";
+import { isJsonObject, type Json, valueOfJson } from "../model/json.ts";
+import { yaml } from "../model/libraries.ts";
 import { type Template, template, type Unknown } from "../model/unknown.ts";
 import { isMapping, isPrimitive, isSequence, members, type Value } from "../model/value.ts";
 
@@ -110,6 +111,18 @@ export function documentOf(text: string): Value | undefined {
   try {
     // Long integers would be rounded into agreeing.
     return valueOfJson(JSON.parse(text.replace(/(?<=[:[,]\s*)-?\d{16,}(?=\s*[,\]}])/g, '"$&"')));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The structure in a text of several lines that is a YAML mapping. */
+export function yamlOf(text: string): Value | undefined {
+  if (!/^\s*"?[\w.-]+"?:\s/m.test(text) || !text.includes("\n")) return undefined;
+  const parsed = yaml().parseDocument(text, { schema: "failsafe" });
+  try {
+    const json: Json = parsed.errors.length === 0 ? parsed.toJS() : null;
+    return isJsonObject(json) ? valueOfJson(json) : undefined;
   } catch {
     return undefined;
   }

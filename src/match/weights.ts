@@ -35,9 +35,9 @@ export function isDistinguished(pool: Pool, { agreements }: Assessment): boolean
   return agreements.some((found) => found.strength > Strength.setting && pool.holderCount(found) === 1);
 }
 
-/** By Terraform's own convention, what a thing is called stands under `name`, or a word that ends so. */
+/** By convention, what a thing is called stands under `name` or `prefix`, or a word that ends so. */
 export function isName({ path }: Finding): boolean {
-  return /name$/i.test(path.at(-1) ?? "");
+  return /(?:name|prefix)$/i.test(path.at(-1) ?? "");
 }
 
 /** Whether this is another object: its identity differs, or most of what distinguishes it does. */

@@ -41,7 +41,7 @@ export interface ReportedMove extends FromTo {
 
 export interface ReportedQuestion {
   readonly from: string;
-  /** `assumed`: the new key rests on a default. `unknown`: the candidate lies in a block that could not be expanded. */
+  /** `assumed`: the new address rests on an input that was not given. `unknown`: the candidate lies in a block that could not be expanded. */
   readonly reason: Doubt | "assumed" | "unknown";
   /** The inputs that would settle it. */
   readonly needs: readonly Need[];
@@ -53,7 +53,7 @@ export interface ReportedQuestion {
   readonly candidateCount: number;
 }
 
-export type Need = MissingInput | { readonly kind: "workspace"; readonly name: string };
+export type Need = MissingInput | { readonly kind: "workspace" | "var-file"; readonly name: string };
 
 /** A block whose instances cannot be known, or a module that is not installed. */
 export interface UnknownBlock extends Addressed {

@@ -38,6 +38,8 @@ export function describeNeed({ kind, name }: Need): string {
       return `a value for var.${name} (--var, --var-file or TF_VAR_${name})`;
     case "workspace":
       return "the workspace's name (--workspace)";
+    case "var-file":
+      return `--var-file ${name}, if Terraform gets it`;
     case "module":
       return `${name} to be installed (terraform init)`;
     case "data":
@@ -73,7 +75,7 @@ export function describeDoubt({ reason, needs, candidates: [best] }: ReportedQue
     case "occupied":
       return `${same}it may as well stay at its address, edited`;
     case "assumed":
-      return `the new key rests on a default; ${describeNeeds(needs)}`;
+      return `its new address rests on an input that was not given; ${describeNeeds(needs)}`;
     case "unknown":
       return `the block could not be expanded; ${describeNeeds(needs)}`;
   }

@@ -49,7 +49,7 @@ export function parseState(bytes: Uint8Array, file: string): State {
   } catch (error) {
     throw error instanceof Malformed ? refuse(`This state is damaged: ${error.message}.`) : error;
   }
-  if (typeof json.version === "number" && "serial" in json) {
+  if (typeof json.version === "number" && ("serial" in json || "modules" in json)) {
     throw refuse(`This state has format version ${json.version}, and only version 4 (Terraform 0.12 on) can be read.`);
   }
   throw refuse("This is not a Terraform state.");

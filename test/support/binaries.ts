@@ -1,15 +1,21 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { describe } from "vitest";
 
-function isInstalled(binary) {
-  return spawnSync(binary, ["version"], { env: { ...process.env, CHECKPOINT_DISABLE: "1" } }).status === 0;
+function lacking(binary, providers) {
+  const installed = spawnSync(binary, ["version"], { env: { ...process.env, CHECKPOINT_DISABLE: "1" } }).status === 0;
+  if (!installed) return `${binary} is not on PATH`;
+  // Without a mirror, `init` would download them.
+  const config = process.env.TF_CLI_CONFIG_FILE ?? "";
+  const mirrored = existsSync(config) && readFileSync(config, "utf8").includes("filesystem_mirror");
+  return providers && !mirrored ? "TF_CLI_CONFIG_FILE sets up no provider mirror" : undefined;
 }
 
 /** A suite that a real binary judges. Without the binary it is skipped and says so; in CI that is a failure. */
-export function describeWith(binary, name, suite) {
-  if (isInstalled(binary)) return describe(`${name} (${binary})`, suite);
-  if (process.env.TFMOVED_REQUIRE_BINARIES)
-    throw new Error(`${binary} is not on PATH, and "${name}" may not be skipped`);
-  process.stderr.write(`Skipped "${name}": ${binary} is not on PATH.\n`);
+export function describeWith(binary, name, suite, { providers = false } = {}) {
+  const reason = lacking(binary, providers);
+  if (!reason) return describe(`${name} (${binary})`, suite);
+  if (process.env.TFMOVED_REQUIRE_BINARIES) throw new Error(`${reason}, and "${name}" may not be skipped`);
+  process.stderr.write(`Skipped "${name}": ${reason}.\n`);
   return describe.skip(`${name} (${binary})`, suite);
 }

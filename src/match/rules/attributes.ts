@@ -7,6 +7,7 @@ import type { Group, Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isName } from "../weights.ts";
 import { dissentCheck } from "./dissent.ts";
+import { isOwnEvidence } from "./own-evidence.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
 
 /** An instance whose references are all settled is the one object that agrees with it throughout. */
@@ -33,13 +34,12 @@ function decideAll(board: Board, sides: readonly New[]): Decision[] {
     const old = bestFit(pool, group);
     if (!old) return [];
     const assessment = pool.assessGroup(group, old);
-    const { confirmed, unverified } = assessment.identity;
+
     const proved =
-      assessment.telling &&
-      !unverified &&
+      isOwnEvidence(board, side, old, assessment) &&
       pool.claimants(old).every((rival) => rival === group || leads(pool, assessment, rival, old)) &&
       isAvailable(board, side, old) &&
-      (confirmed || !(dissents(side, old) || mayBeAnEdit(pool, side, old))) &&
+      (assessment.identity.confirmed || !(dissents(side, old) || mayBeAnEdit(pool, side, old))) &&
       // Its open references set it apart from its paired twins, so what is known must do so without them.
       (side.awaits.length === 0 || (pool.singlesOut(assessment.agreements) && isSupported(board, side, old, true)));
     return proved ? [{ side, old, evidence: agreeing(assessment) }] : [];
@@ -69,5 +69,10 @@ function mayBeAnEdit(pool: Pool, side: New, old: Old): boolean {
   const { agreements, conflicts, identity, clean } = pool.assess(home, old);
   const changed = conflicts.filter(({ kind }) => kind === "text" || kind === "provider");
   const kept = agreements.filter(({ strength }) => strength > Strength.setting);
-  return !clean && !identity.differs && !changed.some(isName) && changed.length * 2 <= kept.length;
+  return (
+    !clean &&
+    !identity.differs &&
+    !changed.some(isName) &&
+    (changed.length * 2 <= kept.length || kept.some((found) => found.path.at(-1) === "name"))
+  );
 }

@@ -2,24 +2,32 @@ import { only } from "../../model/collections.ts";
 import { isPrimitive } from "../../model/value.ts";
 import type { Assessment } from "../assess.ts";
 import type { Board } from "../board.ts";
+import type { AttributePath, Conflict } from "../compare.ts";
 import { isSupported } from "../hypothesis.ts";
 import { identifiersOf, isPartOfIdentity } from "../identity.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isPointer } from "../weights.ts";
 
+import { leavesOutScope } from "./own-evidence.ts";
 import { eachAlone, holdsHome } from "./rule.ts";
 
 function namesSameThing({ identity, conflicts }: Assessment): boolean {
-  // A bare name is unique only within its parent, which the identity then does not show.
-  const reattached = !identity.complete && conflicts.some(({ path }) => isPointer(path));
-  return identity.confirmed !== undefined && !reattached && conflicts.every(({ kind }) => kind !== "provider");
+  // Beside a bare name, any other word may be the project, namespace or branch in which the name is unique.
+  const level = (path: AttributePath = []) => path.slice(0, -1).join(".");
+  const mayLocate = ({ kind, path, stored }: Conflict) =>
+    isPointer(path) ||
+    (kind !== "setting" && level(path) === level(identity.confirmed?.path) && !/\s|^v?\d+\.[\d.]+$/.test(stored));
+  const relocated = conflicts.some(
+    (conflict) => conflict.kind === "provider" || (!identity.complete && mayLocate(conflict)),
+  );
+  return identity.confirmed !== undefined && !relocated;
 }
 
 /** Whether a reference that is still open may yet turn out to change the identity. */
 function hangsOnReference(board: Board, side: New, old: Old): boolean {
   const { openings, identity } = board.poolOf(side).assess(side, old);
   const decisive = openings.some(
-    (opening) => (!identity.complete && isPointer(opening.path)) || isPartOfIdentity(opening, old.object),
+    (opening) => (!identity.complete && isPointer(opening.path)) || isPartOfIdentity(opening.stored, old.object),
   );
   return decisive && !isSupported(board, side, old);
 }
@@ -33,7 +41,7 @@ export const byIdentity = eachAlone((board, side) => {
   );
   if (!old || group.free.size > 1 || holdsHome(board, side) || holdsHome(board, old.home)) return undefined;
   const rivalled = pool.claimants(old).some((rival) => rival !== group && namesSameThing(pool.assessGroup(rival, old)));
-  if (rivalled || hangsOnReference(board, side, old)) return undefined;
+  if (rivalled || leavesOutScope(side, old) || hangsOnReference(board, side, old)) return undefined;
   const attribute = pool.assessGroup(group, old).identity.confirmed?.path.join(".") ?? "";
   return { side, old, evidence: [{ kind: "identity", attribute }] };
 });

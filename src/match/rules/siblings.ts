@@ -1,9 +1,12 @@
 import { formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
 import { groupBy, only } from "../../model/collections.ts";
+import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { blocksOf, keysOf } from "../flows.ts";
 import { isContradicted, isSupported } from "../hypothesis.ts";
+import type { Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
+import { isLightlyEdited } from "../weights.ts";
 import { dissentCheck } from "./dissent.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
 
@@ -11,13 +14,20 @@ import { agreeing, isAvailable, type Rule } from "./rule.ts";
 const MAX_NEIGHBOURS = 32;
 
 /** The free objects and instances that share a label, such as their module and type. */
-function neighbourhoods(board: Board, labelOf: (address: ResourceAddress) => string) {
+function neighbourhoods(
+  board: Board,
+  labelOf: (address: ResourceAddress) => string,
+  passes: (pool: Pool, assessment: Assessment) => boolean = (_, { clean }) => clean,
+) {
   const olds = groupBy(board.olds.filter(isFree), ({ address }) => labelOf(address));
   const news = groupBy(board.freeNews(), ({ instance }) => labelOf(instance.address));
-  const fits = (side: New, old: Old) => board.poolOf(side).assessGroup(board.poolOf(side).groupOf(side), old).clean;
-  const among = <T>(groups: Map<string, T[]>, places: readonly ResourceAddress[], passes: (item: T) => boolean) => {
+  const fits = (side: New, old: Old) => {
+    const pool = board.poolOf(side);
+    return passes(pool, pool.assessGroup(pool.groupOf(side), old));
+  };
+  const among = <T>(groups: Map<string, T[]>, places: readonly ResourceAddress[], accepts: (item: T) => boolean) => {
     const lists = places.map((place) => groups.get(labelOf(place)) ?? []);
-    return lists.some(({ length }) => length > MAX_NEIGHBOURS) ? [] : lists.flat().filter(passes);
+    return lists.some(({ length }) => length > MAX_NEIGHBOURS) ? [] : lists.flat().filter(accepts);
   };
   /** The one object in some places that fits an instance, if that is also the one instance to fit it where it may have gone. */
   return (side: New, origins: readonly ResourceAddress[], destinations: (old: Old) => readonly ResourceAddress[]) => {
@@ -38,6 +48,7 @@ export const byModule: Rule = (board, sides) => {
   const byName = neighbourhoods(
     board,
     (address) => `${ofType(address)} ${address.resource.name}${formatKey(address.resource.key)}`,
+    (pool, assessment) => assessment.clean || isLightlyEdited(pool, assessment),
   );
   return sides.flatMap((side): Decision[] => {
     const to = side.instance.address;
@@ -60,7 +71,11 @@ export const byModule: Rule = (board, sides) => {
       ? to.module.length > 0 && assessment.telling && old.address.resource.name !== to.resource.name
       : (allCame || allWent) && (namesake !== undefined || assessment.agreements.length > 0);
     const wholly = !stayed && allCame && allWent && namesake !== undefined && side.importId === undefined;
-    const proved = positive && (wholly || isAvailable(board, side, old)) && isBorneOut(board, side, old);
+    // Its address within a module that moved as a whole is unchanged, and that carries it through an edit.
+    const available = assessment.clean
+      ? wholly || isAvailable(board, side, old)
+      : wholly && isAvailable(board, side, old);
+    const proved = positive && available && isBorneOut(board, side, old);
     return proved ? [{ side, old, evidence: [{ kind: "siblings" }, ...agreeing(assessment)] }] : [];
   });
 };

@@ -1,0 +1,83 @@
+import { memoize } from "../../model/collections.ts";
+import { isMapping, isSequence, type Value } from "../../model/value.ts";
+import { type Assessment, isIgnored } from "../assess.ts";
+import type { Board } from "../board.ts";
+import { type Agreement, Strength } from "../compare.ts";
+import { isPartOfIdentity } from "../identity.ts";
+import type { Pool } from "../pool.ts";
+import type { New, Old } from "../sides.ts";
+import { textsIn } from "../spelling.ts";
+import { isName, isPointer } from "../weights.ts";
+
+/**
+ * Whether what agrees is the object's own, rather than what any object of its type might have. Rarity cannot tell
+ * that where the type has few objects: the only key in a state is not every new key of its algorithm.
+ */
+export function isOwnEvidence(board: Board, side: New, old: Old, assessment: Assessment): boolean {
+  const pool = board.poolOf(side);
+  const { agreements, blind, identity } = assessment;
+  if (identity.unverified || leavesOutScope(side, old)) return false;
+  const texts = agreements.filter(({ strength }) => strength > Strength.setting);
+  const names = texts.filter((found) => isName(found) && !isPointer(found.path));
+  if (identity.confirmed || names.some(({ path }) => path.at(-1)?.toLowerCase() === "name")) return true;
+  if (dropsMap(pool, side, old)) return false;
+  if (names.length > 0) return true;
+  if (blind.some(({ path, stored }) => stored !== "" && isPointer(path))) return false;
+
+  const chosen = texts.filter((found) => !isConstant(found));
+  const contrasts = (found: Agreement) => pool.olds.length > 1 && pool.holderCount(found) === 1;
+  return (
+    chosen.length > 1 ||
+    chosen.some((found) => !mayBeChoice(found, old) || namesOn(board).has(found.stored) || contrasts(found))
+  );
+}
+
+/** `ENCRYPT_DECRYPT` is a provider's word, and punctuation nobody's. */
+function isConstant({ stored }: Agreement): boolean {
+  return /^[A-Z][A-Z\d_]*$/.test(stored) ? stored.length < 16 || stored.includes("_") : !/[\p{L}\d]/u.test(stored);
+}
+
+/** The names of all stored objects. A word that is one of them refers to that object. */
+const namesOn = memoize(
+  (board: Board) =>
+    new Set(board.olds.flatMap(({ object }) => ["id", "name"].map((name) => object.attributes.entries.get(name)))),
+);
+
+/** One plain word, as an argument or a tag, may be one of a few choices. As a caption, or in a map of the user's, it is data. */
+function mayBeChoice({ path, stored }: Agreement, { address }: Old): boolean {
+  const [attribute = ""] = path;
+  const usersOwn = address.resource.type === "terraform_data" || (path.length > 1 && !/tags|labels/.test(attribute));
+  const caption = /(?:name|title|label|slug|description|comment)$/i.test(path.at(-1) ?? "");
+  return !usersOwn && !caption && /^[a-z]+$/i.test(stored);
+}
+
+/** A provider fills in plain attributes, but a map of texts is usually the user's: tags, triggers, keepers. */
+function dropsMap(pool: Pool, { instance, args }: New, { object }: Old): boolean {
+  const unset = [...object.attributes.entries].filter(
+    ([name, value]) => isMapping(value) && !args.entries.has(name) && !isIgnored(instance, [name]),
+  );
+  // Unless it only repeats what is configured, as the provider's merge of tags with its defaults does.
+  const configured = new Set([...args.entries.keys()].flatMap((name) => textsIn(object.attributes.entries.get(name))));
+  return unset.some(
+    ([, value]) =>
+      textsIn(value).every((text) => !configured.has(text)) &&
+      textsIn(value).some((text) => !pool.providers.supplies(instance, text)),
+  );
+}
+
+/** Whether a block that the instance sets held a part of the identity, such as a namespace, that it now leaves out. */
+export function leavesOutScope({ args }: New, { object }: Old): boolean {
+  const first = (value: Value | undefined) =>
+    (value !== undefined && isSequence(value) && value.items.length === 1 ? value.items[0] : undefined) ?? null;
+  return [...args.entries].some(([name, value]) => {
+    const [configured, stored] = [first(value), first(object.attributes.entries.get(name))];
+    if (!isMapping(configured) || !isMapping(stored) || !configured.entries.has("name")) return false;
+    const named = textsIn(configured);
+    const left = [...stored.entries].flatMap(([key, text]) =>
+      configured.entries.has(key) || typeof text !== "string" || text === "default" || named.includes(text)
+        ? []
+        : [text],
+    );
+    return isPartOfIdentity(left, object);
+  });
+}
