@@ -2,6 +2,7 @@ import yargs from "yargs";
 import packageJson from "../../package.json" with { type: "json" };
 import { InputError } from "../model/diagnostic.ts";
 import { renderDiagnostic } from "../output/terminal.ts";
+import type { Job } from "./flags.ts";
 import { suggestCommand } from "./suggest-options.ts";
 
 /** Runs the command line, and gives its exit code. */
@@ -12,11 +13,16 @@ export async function main(given: readonly string[]): Promise<number> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
   });
+  // Given an async handler, yargs would first lay out the whole help, in case it fails.
+  let job: Job | undefined;
+  const start = (chosen: Job) => {
+    job = chosen;
+  };
   try {
     await yargs(args)
       .scriptName("tfmoved")
       .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
-      .command(suggestCommand(args))
+      .command(suggestCommand(args, start))
       .parserConfiguration({
         "dot-notation": false,
         "camel-case-expansion": false,
@@ -34,7 +40,9 @@ export async function main(given: readonly string[]): Promise<number> {
         throw new InputError({ summary: `${message.replace(/\s+/g, " ")}.`, remedy: "See `tfmoved --help`." });
       })
       .parseAsync();
-    return 0;
+    // V8 would optimize the parser's WebAssembly at once, which takes longer than most runs, and exit waits for it.
+    if (job) (await import("node:v8")).setFlagsFromString("--wasm-tiering-budget=500000000");
+    return (await job?.()) ?? 0;
   } catch (error) {
     const bug = `tfmoved has hit a bug. Please report it with this trace:\n${error instanceof Error ? error.stack : error}\n`;
     process.stderr.write(

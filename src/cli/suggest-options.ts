@@ -1,58 +1,66 @@
 import type { Argv, CommandModule } from "yargs";
-import type { VariableOption } from "../engine/index.ts";
-import { InputError } from "../model/diagnostic.ts";
-
-const text = { type: "string", requiresArg: true } as const;
+import { INPUT_FLAGS, type Job, refuseRepeats, TEXT } from "./flags.ts";
 
 function defineOptions(command: Argv) {
   return command
-    .positional("dir", { type: "string", default: ".", describe: "The root module" })
+    .positional("dir", {
+      type: "string",
+      array: true,
+      default: ["."],
+      describe: "The root module, or several between which objects moved",
+    })
     .options({
-      write: { type: "boolean", describe: "Append the blocks to each module's moved.tf" },
-      out: { ...text, describe: "Put all blocks in this file of the root module instead" },
+      write: { type: "boolean", describe: "Append the blocks to each module's moved.tf, and save any script" },
+      out: { ...TEXT, describe: "Put all blocks in this file of the root module instead" },
       format: {
-        ...text,
-        choices: ["text", "json", "blocks"] as const,
+        ...TEXT,
+        choices: ["text", "json", "blocks", "script"] as const,
         default: "text" as const,
-        describe: "What to print",
+        describe: "What to print; script makes every move by state mv",
       },
-      state: { ...text, describe: "A state file, or - for standard input (default: the local state)" },
-      workspace: { ...text, describe: "The workspace (default: the selected one)" },
-      var: { ...text, describe: "Set a variable, as NAME=VALUE (repeatable)" },
-      "var-file": { ...text, describe: "Load a variable file (repeatable)" },
-      binary: { ...text, choices: ["terraform", "tofu"] as const, describe: "Whose rules apply (default: detected)" },
+      shell: {
+        ...TEXT,
+        choices: ["sh", "powershell"] as const,
+        default: "sh" as const,
+        describe: "The shell of a script",
+      },
+      "across-states": {
+        ...TEXT,
+        choices: ["script", "import"] as const,
+        default: "script" as const,
+        describe: "How objects go from one root to another",
+      },
+      state: {
+        ...TEXT,
+        nargs: 1,
+        describe: "A state file, or - for standard input; repeat it for several environments",
+      },
+      plan: { ...TEXT, nargs: 1, describe: "A plan, binary or JSON, or -, in place of the state and variables" },
+      "all-workspaces": { type: "boolean", describe: "Find blocks that are right for every workspace" },
+      ...INPUT_FLAGS,
+      ignore: {
+        ...TEXT,
+        describe: "A difference that is none: everything|whitespace|prefix:TYPE:ATTR[:PREFIX] (repeatable)",
+      },
     })
-    .nargs("state", 1)
-    .check((flags) => {
-      const repeated = ["out", "format", "state", "workspace", "binary"].find((name) => Array.isArray(flags[name]));
-      if (repeated) throw new InputError({ summary: `--${repeated} is given more than once.`, remedy: "Keep one." });
-      return true;
-    })
+    .conflicts({ plan: ["state", "all-workspaces"], "all-workspaces": ["state", "workspace"] })
+    .check(refuseRepeats("out", "format", "shell", "across-states", "plan", "workspace", "binary"))
     .example("$0 suggest", "Report what moved")
     .example("$0 suggest --write", "Also write the blocks")
-    .example("terraform state pull | $0 suggest --state -", "Read a remote state");
+    .example("$0 suggest app network", "Find what went from one root to the other");
 }
 
 export type SuggestFlags = ReturnType<typeof defineOptions> extends Argv<infer Flags> ? Flags : never;
 
-export function suggestCommand(args: readonly string[]): CommandModule<object, SuggestFlags> {
+export function suggestCommand(
+  args: readonly string[],
+  start: (job: Job) => void,
+): CommandModule<object, SuggestFlags> {
   return {
-    command: ["suggest [dir]", "$0"],
+    command: ["suggest [dir..]", "$0"],
     describe: "Pair the objects of a state with the addresses of the configuration",
     builder: defineOptions,
     // Loaded late, so that --help and --version are quick.
-    handler: async (flags) => (await import("./suggest.ts")).runSuggest(flags, variableOptions(args), args),
+    handler: (flags) => start(async () => (await import("./suggest.ts")).runSuggest(flags, args)),
   };
-}
-
-/** The two flags override each other in the order given, which the parsed flags no longer show. */
-function variableOptions(args: readonly string[]): VariableOption[] {
-  return args.flatMap((arg, index): VariableOption[] => {
-    const [, flag, value = args[index + 1] ?? ""] = /^--(var|var-file)(?:=(.*))?$/s.exec(arg) ?? [];
-    if (flag !== "var") return flag ? [{ file: value }] : [];
-    const equals = value.indexOf("=");
-    if (equals < 1)
-      throw new InputError({ summary: "--var takes NAME=VALUE.", remedy: "For example: --var environment=prod" });
-    return [{ name: value.slice(0, equals), value: value.slice(equals + 1) }];
-  });
 }

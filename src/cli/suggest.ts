@@ -1,40 +1,46 @@
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { styleText } from "node:util";
-import { setFlagsFromString } from "node:v8";
-import { suggest, type VariableOption } from "../engine/index.ts";
+import { suggest } from "../engine/index.ts";
 import { renderBlocks } from "../output/blocks.ts";
 import { renderJson } from "../output/json.ts";
 import { counted, renderDiagnostic } from "../output/terminal.ts";
-import { renderText, type TextContext } from "../output/text.ts";
+import { renderText } from "../output/text.ts";
 import { writeBlocks } from "../output/write.ts";
+import { variableOptions } from "./flags.ts";
+import { painter } from "./paint.ts";
+import { withSpinner } from "./progress.ts";
 import type { SuggestFlags } from "./suggest-options.ts";
 
-export async function runSuggest(
-  flags: SuggestFlags,
-  variables: readonly VariableOption[],
-  args: readonly string[],
-): Promise<void> {
-  // V8 would optimize the parser's WebAssembly at once, which takes longer than most runs, and exit waits for it.
-  setFlagsFromString("--wasm-tiering-budget=500000000");
-  const { dir, workspace, out, format, write = false } = flags;
-  const state = flags.state === "-" ? await buffer(process.stdin) : flags.state;
-  const report = await suggest({ dir, state, workspace, variables, out, engine: flags.binary });
+export async function runSuggest(flags: SuggestFlags, args: readonly string[]): Promise<number> {
+  const {
+    dir: [dir = "."],
+    workspace,
+    out,
+    format,
+    binary,
+    write = false,
+  } = flags;
+  const read = async (source: string | undefined) => (source === "-" ? await buffer(process.stdin) : source);
+  const [state, plan] = [await read(flags.state), await read(flags.plan)];
+  const report = await withSpinner((onProgress) =>
+    suggest({ dir, state, plan, workspace, variables: variableOptions(args), out, binary, onProgress }),
+  );
   if (write) writeBlocks(report.blocks);
 
   const [cwd, root] = [process.cwd(), resolve(dir)];
   for (const warning of report.warnings) process.stderr.write(renderDiagnostic("Warning", warning, cwd));
-  const coloured = process.stdout.isTTY && process.stdout.hasColors();
-  const paint: TextContext["paint"] = (style, text) => (coloured ? styleText(style, text) : text);
   if (format === "json") process.stdout.write(renderJson(report, root));
   else if (format === "text")
-    process.stdout.write(renderText(report, { cwd, root, args: args.map(withoutValue), written: write, paint }));
+    process.stdout.write(
+      renderText(report, { cwd, root, args: args.map(withoutValue), written: write, paint: painter() }),
+    );
   else {
     process.stdout.write(renderBlocks(report, root));
     const open =
       report.questions.length + report.unknown.length + report.moves.filter(({ via }) => via === "script").length;
     if (open > 0) process.stderr.write(`These blocks leave ${counted(open, "matter")} open: see the text report.\n`);
   }
+  return 0;
 }
 
 /** The report repeats the command, and a variable's value may be secret. */

@@ -1,6 +1,8 @@
 import { isAbsolute, relative } from "node:path";
 import type { Diagnostic, Place } from "../model/diagnostic.ts";
 
+export type Paint = (style: "bold" | "dim" | "green" | "yellow" | "red", text: string) => string;
+
 /** Spells out control and formatting characters, which a terminal would act on. */
 export function printable(text: string): string {
   return text.replace(

@@ -2,7 +2,7 @@ import { configAddress, parseAddress } from "../model/address.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Addressed, Report, ReportedMove, ReportedQuestion } from "../model/report.ts";
 import { describeDoubt, describeMove, describeNeeds } from "./phrases.ts";
-import { counted, printable, renderPlace, shellWord, shownPath } from "./terminal.ts";
+import { counted, type Paint, printable, renderPlace, shellWord, shownPath } from "./terminal.ts";
 
 export interface TextContext {
   /** The current folder, from which paths are shown. */
@@ -12,7 +12,7 @@ export interface TextContext {
   /** The arguments of this run. */
   readonly args: readonly string[];
   readonly written: boolean;
-  readonly paint: (style: "bold" | "dim" | "green" | "yellow" | "red", text: string) => string;
+  readonly paint: Paint;
 }
 
 /** Beyond these the report no longer reads at a glance, and JSON has the rest. */
