@@ -128,7 +128,7 @@ test.each([
 
 test("OpenTofu loads x.tofu in place of x.tf, and Terraform says that it skipped it", async () => {
   const dir = project(STORED, { "main.tf": CONFIG, "main.tofu": block("x_queue.tofu", 'label = "façade"') });
-  const [tofu, terraform] = [await outcome(dir, { engine: "tofu" }), await outcome(dir)];
+  const [tofu, terraform] = [await outcome(dir, { binary: "tofu" }), await outcome(dir)];
 
   expect(tofu.moves).toEqual({ "x_queue.old": "x_queue.tofu" });
   expect([terraform.moves, terraform.warnings[0].remedy]).toEqual([MOVES, expect.stringContaining("--binary tofu")]);

@@ -1,20 +1,26 @@
 import type { VariableOption } from "../config/assignments.ts";
-import type { Engine } from "../model/layout.ts";
+import type { Binary } from "../model/script.ts";
 import type { Environment } from "../sources/working-directory.ts";
 
 /** Relative paths are taken from the current folder, not from `dir`. */
 export interface SuggestOptions {
   /** The root module. */
   readonly dir?: string;
-  /** A state file, or its contents. Without it, the state is found as Terraform finds a local one. */
+  /** A state file, or its contents. Without it, the state is found as Terraform finds it, in a backend too. */
   readonly state?: string | Uint8Array;
+  /** A plan file, as JSON or binary, or its contents. It supplies the state and the variables. */
+  readonly plan?: string | Uint8Array;
+  /** Takes a state that does not exist yet, as in the new root of a split, for an empty one. */
+  readonly allowMissingState?: boolean;
   readonly workspace?: string;
   /** In order: a later one wins. */
   readonly variables?: readonly VariableOption[];
-  /** Whose rules apply. Without it, the state and the file names tell. */
-  readonly engine?: Engine;
+  /** The program to run, whose rules apply. Without it, the files, the state and `PATH` tell. */
+  readonly binary?: Binary;
   /** One file for all blocks, in place of each module's `moved.tf`. */
   readonly out?: string;
-  /** For `TF_VAR_*`, `TF_WORKSPACE` and `TF_DATA_DIR`. The default is that of the process. */
+  /** For `TF_VAR_*`, `TF_WORKSPACE` and `TF_DATA_DIR`, and for any program run. The default is the process's. */
   readonly environment?: Environment;
+  /** Told what another program is being waited for, and `undefined` when the wait is over. */
+  readonly onProgress?: (task: string | undefined) => void;
 }

@@ -3,13 +3,16 @@ import { type Assignment, optionalVariableFiles, readAssignments } from "../conf
 import { moduleFileNames } from "../config/blocks.ts";
 import { ModuleLoader, type ModuleNode } from "../config/tree.ts";
 import { startParser } from "../hcl/parser.ts";
-import { type Diagnostic, InputError } from "../model/diagnostic.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import type { Engine } from "../model/layout.ts";
+import type { StateLocation } from "../model/script.ts";
+import { detectBinary } from "../sources/binary.ts";
 import { diskTree } from "../sources/disk.ts";
 import { parseState, type State } from "../sources/state.ts";
-import { installedModules, localStatePath, selectedWorkspace } from "../sources/working-directory.ts";
+import { installedModules, selectedWorkspace } from "../sources/working-directory.ts";
 import type { SuggestOptions } from "./options.ts";
+import { ownState, stateFile, workspacesOf } from "./own-state.ts";
 
 /** A root module with its state and inputs, as read and not yet evaluated. */
 export interface Project {
@@ -18,6 +21,7 @@ export interface Project {
   readonly loader: ModuleLoader;
   readonly root: ModuleNode;
   readonly state: State;
+  readonly location: StateLocation;
   readonly assignments: ReadonlyMap<string, Assignment>;
   readonly workspace: string;
   /** Whether nothing shows that the state is that workspace's. */
@@ -32,62 +36,64 @@ export async function openProject(options: SuggestOptions): Promise<Project> {
   startParser().catch(() => {});
   const { environment = process.env } = options;
   const files = diskTree(options.dir ?? ".");
-  const installed = installedModules(files, environment);
-  const load = async (engine: Engine) => {
-    const loader = new ModuleLoader(files, engine, installed);
-    return { engine, loader, root: await loader.loadTree(new Map()) };
-  };
-  const engineFor = (state?: State) => options.engine ?? detectEngine(files, state);
-
   const statePath = typeof options.state === "string" ? resolve(options.state) : undefined;
   const named = options.workspace ?? /terraform\.tfstate\.d[/\\]([^/\\]+)[/\\][^/\\]+$/.exec(statePath ?? "")?.[1];
   const selected = named ?? selectedWorkspace(files, environment);
-  const workspace = selected ?? "default";
-  const given = statePath ? readState(files, statePath, "Correct the path given to --state.") : options.state;
-  let state =
-    given instanceof Uint8Array ? parseState(given, "standard input") : typeof given === "object" ? given : undefined;
+  const given = statePath
+    ? stateFile(files, statePath, "Correct the path given to --state.", options)
+    : options.state instanceof Uint8Array
+      ? parseState(options.state, "standard input")
+      : undefined;
 
-  let loaded = await load(engineFor(state));
-  if (!state) {
-    const path = resolve(files.root, localStatePath(files, environment, loaded.root.module.backend, workspace));
-    state = readState(
-      files,
-      path,
-      `Name the state with --state FILE${selected ? `, or check the workspace "${workspace}"` : ""}.`,
-    );
-    if (engineFor(state) !== loaded.engine) loaded = await load(engineFor(state));
-  }
+  let site = await load(options, selected, given);
+  const state = given ?? (await ownState(site, options));
+  if (!options.binary && detectBinary(files, environment, state) !== site.invocation.binary)
+    site = await load(options, selected, state);
 
   const variables = (options.variables ?? []).map((option) =>
     "file" in option ? { file: resolve(option.file) } : option,
   );
   const foundHere = options.state === undefined || relative(files.root, statePath ?? "/") === "terraform.tfstate";
+  const { engine, loader, root, invocation } = site;
   return {
-    ...loaded,
     files,
+    engine,
+    loader,
+    root,
     state,
-    assignments: await readAssignments(files, loaded.root.module.variables, environment, variables),
-    workspace,
+    location: {
+      dir: files.root,
+      binary: invocation.binary,
+      workspace: selected,
+      file: undefined,
+      lineage: state.lineage,
+    },
+    assignments: await readAssignments(files, root.module.variables, environment, variables),
+    workspace: selected ?? "default",
     workspaceAssumed: selected === undefined && !foundHere,
     unloadedVariableFiles: () => (variables.some((option) => "file" in option) ? [] : optionalVariableFiles(files)),
-    warnings: skippedFiles(files, loaded.engine),
+    warnings: skippedFiles(files, engine),
   };
 }
 
-function readState(files: FileTree, path: string, remedy: string): State {
-  const bytes = files.read(path);
-  if (!bytes) throw new InputError({ summary: "There is no such state file.", remedy, place: { file: path } });
-  return parseState(bytes, path);
+/** The workspaces of the root module's backend. */
+export async function listWorkspaces(options: SuggestOptions): Promise<string[]> {
+  return workspacesOf(await load(options, undefined, undefined), options);
+}
+
+async function load(options: SuggestOptions, workspace: string | undefined, state: State | undefined) {
+  const { environment = process.env } = options;
+  const files = diskTree(options.dir ?? ".");
+  const binary = options.binary ?? detectBinary(files, environment, state);
+  const engine: Engine = binary === "tofu" ? "tofu" : "terraform";
+  const loader = new ModuleLoader(files, engine, installedModules(files, environment));
+  const root = await loader.loadTree(new Map());
+  const invocation = { binary, dir: files.root, workspace, environment };
+  return { files, engine, loader, root, backend: root.module.backend, invocation };
 }
 
 function tofuFiles(files: FileTree): string[] {
   return moduleFileNames(files, ".", "tofu").filter((name) => /\.tofu(?:\.json)?$/.test(name));
-}
-
-function detectEngine(files: FileTree, state: State | undefined): Engine {
-  const hasTofuFiles = tofuFiles(files).length > 0;
-  if (hasTofuFiles && moduleFileNames(files, ".", "terraform").length === 0) return "tofu";
-  return state?.engine ?? (hasTofuFiles ? "tofu" : "terraform");
 }
 
 function skippedFiles(files: FileTree, engine: Engine): Diagnostic[] {

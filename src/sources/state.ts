@@ -13,6 +13,18 @@ export interface State {
   readonly deposedOnly: readonly ResourceAddress[];
   /** Which program wrote it, where its providers' registry tells. */
   readonly engine: Engine | undefined;
+  /** Only a raw state has one. */
+  readonly lineage: string | undefined;
+}
+
+export const EMPTY_STATE = assemble([]);
+
+/** Only OpenTofu, with the key, can read it. */
+export class EncryptedState extends InputError {}
+
+export function engineOfRegistry(providerSources: readonly string[]): Engine | undefined {
+  const uses = (registry: string) => providerSources.some((source) => source.includes(registry));
+  return uses("registry.opentofu.org/") ? "tofu" : uses("registry.terraform.io/") ? "terraform" : undefined;
 }
 
 interface Entry {
@@ -31,10 +43,11 @@ export function parseState(bytes: Uint8Array, file: string): State {
   const json = text.trim() === "" ? { version: 4, resources: [] } : parseJson(text, file, PULL);
   if (!isJsonObject(json)) throw refuse("This is not a Terraform state.");
   if ("encrypted_data" in json) {
-    throw refuse(
-      "This state is encrypted.",
-      "Decrypt it on the way in: `tofu state pull | tfmoved suggest --state -`.",
-    );
+    throw new EncryptedState({
+      summary: "This state is encrypted.",
+      remedy: "Leave out --state, and tfmoved reads it through `tofu state pull`.",
+      place: { file },
+    });
   }
   if ("planned_values" in json || "resource_changes" in json) throw refuse("This is a plan, not a state.");
   if ("backend" in json) throw refuse("This is the record of a backend's settings, not a state.");
@@ -44,7 +57,7 @@ export function parseState(bytes: Uint8Array, file: string): State {
       return assemble(json.values === undefined ? [] : shownEntries(record(record(json.values).root_module)));
     }
     if (json.version === 4 && ("resources" in json || "lineage" in json)) {
-      return assemble(records(json.resources).flatMap(rawEntries));
+      return assemble(records(json.resources).flatMap(rawEntries), json.lineage);
     }
   } catch (error) {
     throw error instanceof Malformed ? refuse(`This state is damaged: ${error.message}.`) : error;
@@ -68,18 +81,18 @@ function records(json: Json | undefined): JsonObject[] {
   return (json ?? []).map(record);
 }
 
-function assemble(entries: readonly Entry[]): State {
+function assemble(entries: readonly Entry[], lineage?: Json): State {
   const current = entries.filter(({ deposed }) => !deposed).map((entry) => entry.object);
   const deposed = new Map(
     entries.flatMap(({ deposed, object }) => (deposed ? [[JSON.stringify(object.address), object.address]] : [])),
   );
   if (deposed.size > 0) for (const { address } of current) deposed.delete(JSON.stringify(address));
-  const uses = (registry: string) => entries.some(({ providerSource }) => providerSource.includes(registry));
   return {
     objects: current.filter(({ address }) => address.resource.mode === "managed"),
     dataSources: current.filter(({ address }) => address.resource.mode === "data"),
     deposedOnly: [...deposed.values()],
-    engine: uses("registry.opentofu.org/") ? "tofu" : uses("registry.terraform.io/") ? "terraform" : undefined,
+    engine: engineOfRegistry(entries.map(({ providerSource }) => providerSource)),
+    lineage: typeof lineage === "string" && lineage !== "" ? lineage : undefined,
   };
 }
 

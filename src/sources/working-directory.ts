@@ -1,5 +1,4 @@
 import { join, resolve } from "node:path";
-import { InputError } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import { decodeText, isJsonObject, type JsonObject, parseJson } from "../model/json.ts";
 import type { Backend, InstalledModule } from "../model/working-directory.ts";
@@ -35,10 +34,20 @@ export function installedModules(files: FileTree, environment: Environment): Ins
 }
 
 /** What `init` recorded, which has `-backend-config` merged in. */
-function initializedBackend(files: FileTree, environment: Environment): Backend | undefined {
+export function initializedBackend(files: FileTree, environment: Environment): Backend | undefined {
   const backend = readRecord(files, dataFile(environment, "terraform.tfstate"))?.backend;
   if (!isJsonObject(backend)) return undefined;
   return { type: String(backend.type), settings: isJsonObject(backend.config) ? backend.config : {} };
+}
+
+function localSetting(files: FileTree, environment: Environment, configured: Backend | undefined, name: string) {
+  const initialized = configured && initializedBackend(files, environment);
+  const value = configured?.settings[name] ?? (initialized?.type === "local" ? initialized.settings[name] : null);
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+function workspaceDir(files: FileTree, environment: Environment, configured: Backend | undefined): string {
+  return localSetting(files, environment, configured, "workspace_dir") ?? "terraform.tfstate.d";
 }
 
 /** Where the local backend keeps a workspace's state, relative to the root module. */
@@ -48,19 +57,11 @@ export function localStatePath(
   configured: Backend | undefined,
   workspace: string,
 ): string {
-  if (configured && configured.type !== "local") {
-    // A terraform.tfstate left from before the migration would be stale.
-    throw new InputError({
-      summary: `The state is in the ${configured.type} backend, and tfmoved reads only files.`,
-      remedy: "Pipe it in: `terraform state pull | tfmoved suggest --state -`.",
-      place: { file: files.root },
-    });
-  }
-  const initialized = configured && initializedBackend(files, environment);
-  const setting = (name: string, otherwise: string) => {
-    const value = configured?.settings[name] ?? (initialized?.type === "local" ? initialized.settings[name] : null);
-    return typeof value === "string" && value !== "" ? value : otherwise;
-  };
-  if (workspace === "default") return setting("path", "terraform.tfstate");
-  return join(setting("workspace_dir", "terraform.tfstate.d"), workspace, "terraform.tfstate");
+  if (workspace === "default") return localSetting(files, environment, configured, "path") ?? "terraform.tfstate";
+  return join(workspaceDir(files, environment, configured), workspace, "terraform.tfstate");
+}
+
+export function localWorkspaces(files: FileTree, environment: Environment, configured: Backend | undefined): string[] {
+  const entries = files.list(workspaceDir(files, environment, configured)) ?? [];
+  return ["default", ...entries.flatMap(({ name, kind }) => (kind === "directory" ? name : [])).sort()];
 }

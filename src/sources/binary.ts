@@ -1,0 +1,88 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { InputError } from "../model/diagnostic.ts";
+import type { FileTree } from "../model/file-tree.ts";
+import { decodeText } from "../model/json.ts";
+import type { Engine } from "../model/layout.ts";
+import type { Binary } from "../model/script.ts";
+import { engineOfRegistry, type State } from "./state.ts";
+import type { Environment } from "./working-directory.ts";
+
+export interface Invocation {
+  readonly binary: Binary;
+  readonly dir: string;
+  /** For this run only. `undefined` leaves the selected one. */
+  readonly workspace: string | undefined;
+  /** All that the program sees. */
+  readonly environment: Environment;
+}
+
+export interface Outcome {
+  readonly status: number;
+  readonly stdout: Buffer;
+  /** It may quote a state or a variable. */
+  readonly stderr: string;
+}
+
+/** The program that a folder is run with. It looks at files, and starts nothing. */
+export function detectBinary(files: FileTree, environment: Environment, state?: State): Binary {
+  const names = (files.list(".") ?? []).flatMap(({ name, kind }) => (kind === "file" ? name : []));
+  if (names.includes("terragrunt.hcl") || names.includes("terragrunt.hcl.json")) return "terragrunt";
+  const has = (pattern: RegExp) => names.some((name) => pattern.test(name));
+  const hasTofuFiles = has(/^[^.].*\.tofu(?:\.json)?$/);
+  if (hasTofuFiles && !has(/^[^.].*\.tf(?:\.json)?$/)) return "tofu";
+
+  // After a migration, `init` rewrites the lock file before anything rewrites the state.
+  const lock = decodeText(files.read(".terraform.lock.hcl") ?? new Uint8Array());
+  const recorded = engineOfRegistry(lock.match(/^provider ".*"/gm) ?? []) ?? state?.engine;
+  if (recorded) return recorded;
+  return hasTofuFiles || (!isOnPath("terraform", environment) && isOnPath("tofu", environment)) ? "tofu" : "terraform";
+}
+
+function isOnPath(engine: Engine, { PATH, Path }: Environment): boolean {
+  const file = process.platform === "win32" ? `${engine}.exe` : engine;
+  return (PATH ?? Path ?? "").split(delimiter).some((dir) => dir !== "" && existsSync(join(dir, file)));
+}
+
+/** A Terraform command as the user would type it. */
+export function commandLine(binary: Binary, command: string): string {
+  return binary === "terragrunt" ? `terragrunt run -- ${command}` : `${binary} ${command}`;
+}
+
+/** Runs a Terraform command. Terragrunt runs it in another folder, so paths in `args` must be absolute. */
+export function runBinary(invocation: Invocation, args: readonly string[]): Promise<Outcome> {
+  const wrapped = invocation.binary === "terragrunt" ? ["run", "--tf-forward-stdout", "--", ...args] : args;
+  return runProgram(invocation, wrapped);
+}
+
+/** Runs the program with just these arguments, with no shell and no prompts. */
+export async function runProgram(
+  { binary, dir, workspace, environment }: Invocation,
+  args: readonly string[],
+): Promise<Outcome> {
+  const env = {
+    ...environment,
+    ...(workspace !== undefined && { TF_WORKSPACE: workspace }),
+    TF_INPUT: "0",
+    TG_NON_INTERACTIVE: "true",
+    CHECKPOINT_DISABLE: "1",
+  };
+  const child = spawn(binary, args, { cwd: dir, env, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+  const exit = new Promise<number>((resolve, reject) => {
+    child.on("close", (status) => resolve(status ?? 1));
+    child.on("error", (error) => reject(notStarted(binary, dir, error)));
+  });
+  const [status, stdout, stderr] = await Promise.all([exit, buffer(child.stdout), buffer(child.stderr)]);
+  return { status, stdout, stderr: stderr.toString() };
+}
+
+function notStarted(binary: Binary, dir: string, { code }: NodeJS.ErrnoException): InputError {
+  if (!existsSync(dir))
+    return new InputError({ summary: "There is no such folder.", remedy: "Correct the path.", place: { file: dir } });
+  return new InputError({
+    summary: code === "ENOENT" ? `${binary} is needed here, and is not on PATH.` : `${binary} did not start (${code}).`,
+    remedy: "Install it, or name the program that you use with --binary.",
+  });
+}
