@@ -20,3 +20,28 @@ export interface StateAddress<A extends Address = Address> {
   readonly state: number;
   readonly address: A;
 }
+
+export interface ScriptState {
+  readonly location: StateLocation;
+  /** The serial that the script was made for, where known. It tells a swap that is still to do from one that is done. */
+  readonly serial: number | undefined;
+  /** Of the instances that the script touches, those that the state holds before it runs. */
+  readonly before: readonly Address[];
+  /** And those that it holds afterwards. */
+  readonly after: readonly Address[];
+}
+
+/** One `state mv`, of an instance, a whole resource or a module instance. It is just as legal backwards. */
+export interface ScriptStep {
+  readonly from: StateAddress;
+  readonly to: StateAddress;
+}
+
+export interface Script {
+  readonly states: readonly ScriptState[];
+  readonly steps: readonly ScriptStep[];
+  /** The states that change, each before those that it takes objects from. */
+  readonly pushOrder: readonly number[];
+}
+
+export type Shell = "sh" | "powershell";

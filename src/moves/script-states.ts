@@ -1,0 +1,40 @@
+// Several states as one, each under a module call named by its index, so that one ordering serves moves between them.
+import { type Address, formatAddress } from "../model/address.ts";
+import type { Expansion, Layout } from "../model/layout.ts";
+import type { StateAddress } from "../model/script.ts";
+
+/** How many segments of a joined address's path name its state. */
+export const STATE_SEGMENTS = 2;
+
+export function joinAddress<A extends Address>({ state, address }: StateAddress<A>): A {
+  return { ...address, module: [{ name: String(state), key: undefined }, ...address.module] };
+}
+
+export function splitAddress(joined: Address): StateAddress {
+  const [call, ...module] = joined.module;
+  return { state: Number(call?.name), address: { ...joined, module } };
+}
+
+const ROOT: Expansion = {
+  address: { module: [] },
+  repetition: "single",
+  keys: new Set([undefined]),
+  keyedByInputs: false,
+};
+
+export function joinLayouts(layouts: readonly Layout[]): Layout {
+  const modules = layouts.flatMap(({ modules }, state) =>
+    modules.map((module) => ({ ...module, path: [String(state), ...module.path], dir: `${state}/${module.dir}` })),
+  );
+  const expansions = layouts.flatMap(({ expansions }, state) =>
+    [ROOT, ...expansions.values()].map((expansion): [string, Expansion] => {
+      const address = joinAddress({ state, address: expansion.address });
+      return [formatAddress(address), { ...expansion, address }];
+    }),
+  );
+  return {
+    engine: layouts[0]?.engine ?? "terraform",
+    modules: [{ path: [], dir: ".", own: true, moved: [] }, ...modules],
+    expansions: new Map(expansions),
+  };
+}

@@ -1,0 +1,70 @@
+import type { ResourceAddress } from "../model/address.ts";
+import type { Layout } from "../model/layout.ts";
+import type { Script, ScriptStep, StateAddress, StateLocation } from "../model/script.ts";
+import { orderCommands } from "./commands.ts";
+import { addressAt, instancePath, pathId } from "./path.ts";
+import { joinAddress, joinLayouts, splitAddress } from "./script-states.ts";
+import { inWholes } from "./script-wholes.ts";
+
+export interface ScriptRequest {
+  readonly states: readonly {
+    readonly location: StateLocation;
+    /** Everything that the state holds now, data sources too. */
+    readonly objects: readonly ResourceAddress[];
+    readonly layout: Layout;
+    readonly serial?: number | undefined;
+  }[];
+  readonly moves: readonly {
+    readonly from: StateAddress<ResourceAddress>;
+    readonly to: StateAddress<ResourceAddress>;
+  }[];
+}
+
+/** The `state mv` commands that make the moves, and what a script needs to know its states again. */
+export function planScript({ states, moves }: ScriptRequest): Script {
+  const objects = states.flatMap(({ objects }, state) => objects.map((address) => joinAddress({ state, address })));
+  const singles = orderCommands({
+    objects,
+    moves: moves.map(({ from, to }) => ({ from: joinAddress(from), to: joinAddress(to) })),
+    layout: joinLayouts(states.map(({ layout }) => layout)),
+  }).map(({ from, to }) => ({ from: instancePath(from), to: instancePath(to) }));
+
+  const before: StateAddress[] = [];
+  const after = new Map<string, StateAddress>();
+  for (const { from, to } of singles) {
+    // An address that an earlier step filled is a temporary one.
+    if (!after.delete(pathId(from))) before.push(splitAddress(addressAt(from)));
+    after.set(pathId(to), splitAddress(addressAt(to)));
+  }
+  const within = (all: readonly StateAddress[], index: number) =>
+    all.flatMap(({ state, address }) => (state === index ? [address] : []));
+
+  const steps = inWholes(objects.map(instancePath), singles).map(({ from, to }) => ({
+    from: splitAddress(addressAt(from)),
+    to: splitAddress(addressAt(to)),
+  }));
+  return {
+    states: states.map(({ location, serial }, index) => ({
+      location,
+      serial,
+      before: within(before, index),
+      after: within([...after.values()], index),
+    })),
+    steps,
+    pushOrder: destinationsFirst(steps),
+  };
+}
+
+/** So that between two pushes an object is in both states, rather than in neither. */
+function destinationsFirst(steps: readonly ScriptStep[]): number[] {
+  const seen = new Set<number>();
+  const order: number[] = [];
+  const visit = (state: number): void => {
+    if (seen.has(state)) return;
+    seen.add(state);
+    for (const { from, to } of steps) if (from.state === state) visit(to.state);
+    order.push(state);
+  };
+  for (const { from } of steps) visit(from.state);
+  return order;
+}
