@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { writeBlocks } from "../src/output/write.ts";
-import { block, outcome, project } from "./support/project.ts";
+import { block, outcome, project, write } from "./support/project.ts";
 
 // An estate of tenants, each with a named app, a secret that the app may hold, a link that only refers to the app,
 // and a generic address. It is laid out one way in the state and another in the configuration, while tenants
@@ -109,7 +108,7 @@ test("a random refactoring gets every provable move, no wrong one, and the same 
 
     const mirrored = { ...sample, reversed: !sample.reversed };
     expect((await outcome(project(stored(mirrored), configuration(mirrored)))).moves).toEqual(found.moves);
-    writeBlocks(found.report.blocks);
+    write(found.report, dir);
     expect((await outcome(dir)).blocks).toEqual([]);
   });
   await fc.assert(property, runs);

@@ -1,9 +1,8 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { writeBlocks } from "../src/output/write.ts";
 import { describeWith } from "./support/binaries.ts";
-import { FIXTURES, outcome, plannedChanges, run } from "./support/project.ts";
+import { FIXTURES, outcome, plannedChanges, run, write } from "./support/project.ts";
 import { folderWith } from "./support/workspace.ts";
 
 const cases = readdirSync(join(FIXTURES, "refactorings")).map((name) => {
@@ -29,7 +28,7 @@ function checkOut({ name, state, varFiles }) {
     state: join(dir, "terraform.tfstate"),
     variables: varFiles.map((file) => ({ file: join(dir, file) })),
   };
-  return { dir, suggest: () => outcome(dir, options) };
+  return { dir, suggest: (more = {}) => outcome(dir, { ...options, ...more }) };
 }
 
 describe.each(cases)("$name", (refactoring) => {
@@ -45,9 +44,9 @@ describe.each(cases)("$name", (refactoring) => {
   });
 
   test("has no blocks to add once they are written", async () => {
-    const { suggest } = checkOut(refactoring);
+    const { dir, suggest } = checkOut(refactoring);
     const first = await suggest();
-    writeBlocks(first.report.blocks);
+    write(first.report, dir);
     const second = await suggest();
 
     expect(second.blocks).toEqual([]);
@@ -59,38 +58,82 @@ describe.each(cases)("$name", (refactoring) => {
 // The AWS provider needs a service to plan against.
 const plannable = cases.filter(({ written, state }) => !written && !state.includes("hashicorp/aws"));
 
+function terraformIn(dir, { varFiles, withheldVars = {} }) {
+  const flags = [
+    ...varFiles.map((file) => `-var-file=${file}`),
+    ...Object.entries(withheldVars).map(([name, value]) => `-var=${name}=${value}`),
+  ];
+  // With a workspace selected, Terraform looks for the state elsewhere.
+  const selected = join(dir, ".terraform/environment");
+  if (existsSync(selected))
+    cpSync(
+      join(dir, "terraform.tfstate"),
+      join(dir, "terraform.tfstate.d", readFileSync(selected, "utf8").trim(), "terraform.tfstate"),
+    );
+  run("terraform", dir, "init");
+  return {
+    plan: () => plannedChanges("terraform", dir, ...flags).filter(({ deposed }) => !deposed),
+    addresses: () =>
+      JSON.parse(run("terraform", dir, "state", "pull"))
+        .resources.flatMap(({ module, type, name, instances }) =>
+          instances.map(({ index_key, attributes }) => JSON.stringify([module, type, name, index_key, attributes])),
+        )
+        .sort(),
+    script: (name) => existsSync(join(dir, name)) && run("sh", dir, name),
+  };
+}
+
+const isKept = ({ change }) => change.before && change.after;
+const isDeleted = ({ change }) => change.actions.join() === "delete";
+
 function realPlans() {
   test.each(plannable)("does with $name what the report said", async (refactoring) => {
     const { dir, suggest } = checkOut(refactoring);
-    const { report, moves, destroyed } = await suggest();
-    writeBlocks(report.blocks);
+    const { report, destroyed } = await suggest();
+    write(report, dir);
     for (const file of new Set(report.blocks.map((block) => block.file))) run("terraform", dir, "fmt", "-check", file);
-    const flags = [
-      ...refactoring.varFiles.map((file) => `-var-file=${file}`),
-      ...Object.entries(refactoring.withheldVars ?? {}).map(([name, value]) => `-var=${name}=${value}`),
-    ];
-    const stateFlag = "-state=terraform.tfstate";
-    if (report.commands.length > 0) run("terraform", dir, "init");
-    for (const { from, to } of report.commands) run("terraform", dir, "state", "mv", stateFlag, from, to);
+    const terraform = terraformIn(dir, refactoring);
+    const scripted = terraform.script("tfmoved-move.sh") !== false;
+    const changes = terraform.plan();
 
-    const changes = plannedChanges("terraform", dir, stateFlag, ...flags).filter(({ deposed }) => !deposed);
-    const survivors = new Map(
-      changes.filter(({ change }) => change.before && change.after).map((change) => [change.address, change]),
-    );
-    const doomed = changes.filter(({ change }) => change.actions.join() === "delete");
-
+    const kept = new Map(changes.filter(isKept).map((change) => [change.address, change]));
     for (const { from, to, via } of report.moves) {
-      expect(survivors.has(to), to).toBe(true);
-      if (via === "block") expect(survivors.get(to).previous_address).toBe(from);
+      expect(kept.has(to), to).toBe(true);
+      if (via === "block") expect(kept.get(to).previous_address).toBe(from);
     }
+    const gone = changes.filter(isDeleted).map((change) => change.previous_address ?? change.address);
     // The script parks what is to be destroyed under another key.
-    if (report.commands.length > 0) expect(doomed.length).toBeGreaterThanOrEqual(destroyed.length);
-    else {
-      const gone = doomed.map((change) => change.previous_address ?? change.address);
-      expect(gone).toEqual(expect.arrayContaining(destroyed));
-      expect(gone.filter((address) => address in moves)).toEqual([]);
-    }
+    if (scripted) expect(gone.length).toBeGreaterThanOrEqual(destroyed.length);
+    else expect(gone).toEqual(expect.arrayContaining(destroyed));
   });
+
+  test.each(plannable)(
+    "is left only the residual of $name by the script alone, which the undo reverses",
+    async (refactoring) => {
+      const { dir, suggest } = checkOut(refactoring);
+      const { report, questions, unknown } = await suggest({ scriptOnly: true });
+      write(report, dir);
+      const terraform = terraformIn(dir, refactoring);
+      const before = terraform.addresses();
+      terraform.script("tfmoved-move.sh");
+      const changes = terraform.plan();
+
+      expect(report.blocks).toEqual([]);
+      expect(changes.filter(isKept).map(({ address }) => address)).toEqual(
+        expect.arrayContaining(report.moves.map(({ to }) => to)),
+      );
+      if (Object.keys(questions).length + unknown.length === 0) {
+        const actions = changes.map(({ change }) => (change.actions.length > 1 ? "replace" : change.actions[0]));
+        expect(actions.filter((action) => action !== "no-op").sort()).toEqual(
+          Object.entries(refactoring.residual)
+            .flatMap(([address, action]) => (address.includes("deposed") ? [] : action))
+            .sort(),
+        );
+      }
+      terraform.script("tfmoved-undo.sh");
+      expect(terraform.addresses()).toEqual(before);
+    },
+  );
 }
 
 describeWith("terraform", "a real plan", realPlans, { providers: true });

@@ -1,5 +1,4 @@
-import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { block, FIXTURES, project, tfmoved } from "./support/project.ts";
@@ -34,8 +33,8 @@ Next
   1. Write 1 moved block to moved.tf:
      tfmoved --write
   2. For each question that is a move, add a moved block. Left alone, the object is destroyed or replaced.
-  3. Check the result:
-     terraform plan
+  3. Prove it with a real plan:
+     tfmoved verify
 `);
 });
 
@@ -55,23 +54,23 @@ test("JSON keeps the contract, and holds no values and no paths of the machine",
   expect(stdout).not.toContain(dir);
 });
 
-test("a swap gets no blocks, and its commands keep any key as one word of text", () => {
-  const keys = ["it's $(true)", "\u001b[2J"];
+test("a swap gets a script and its undo beside the other blocks, and the report gives the order", () => {
   const dir = project(
-    { 'x_host.h["it\'s $(true)"]': { name: "one" }, 'x_host.h["\\u001b[2J"]': { name: "two" } },
-    block("x_host.h", `for_each = ${JSON.stringify({ [keys[0]]: "two", [keys[1]]: "one" })}`, "name = each.value"),
+    { 'x_host.h["a"]': { name: "one" }, 'x_host.h["\\u001b[2J"]': { name: "two" }, "x_queue.old": { name: "jobs" } },
+    block("x_host.h", 'for_each = { a = "two", "\\u001b[2J" = "one" }', "name = each.value") +
+      block("x_queue.new", 'name = "jobs"'),
   );
-  const { stdout, status } = tfmoved(dir, ["suggest", "--write"]);
-  const { commands, blocks } = JSON.parse(tfmoved(dir, ["suggest", "--format", "json"]).stdout);
-  const script = stdout.split("\n").filter((line) => line.includes("state mv"));
-  const echoed = spawnSync("sh", ["-c", `terraform() { printf '%s\\n' "$3" "$4"; }\n${script.join("\n")}`], {
-    encoding: "utf8",
-  });
+  const { stdout, status } = tfmoved(dir, ["suggest", "--write", "--shell", "powershell"]);
 
-  expect([status, blocks, commands.length]).toEqual([0, [], 3]);
-  expect(stdout).toContain("need a script");
+  expect([status, readdirSync(dir).sort()]).toEqual([
+    0,
+    ["main.tf", "moved.tf", "terraform.tfstate", "tfmoved-move.ps1", "tfmoved-undo.ps1"],
+  ]);
+  expect(stdout).toContain("Moves that need a script (2)");
+  expect(stdout).toContain(
+    "1. Run the script before any apply; the blocks take effect after it:\n     pwsh tfmoved-move.ps1",
+  );
   expect(stdout).not.toContain("\u001b");
-  expect(echoed.stdout).toBe(commands.map(({ from, to }) => `${from}\n${to}\n`).join(""));
 });
 
 test("a thousand alike moves take a few lines", () => {

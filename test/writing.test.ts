@@ -116,9 +116,6 @@ test.each([
   ["> 1.5.0, < 1.6", true],
 ])("under required_version %s, blocks are written: %s", (constraints, written) => {
   const dir = renamed({ "versions.tf": `terraform {\n required_version = "${constraints}"\n}` });
-  const { stdout } = tfmoved(dir, ["suggest", "--write"]);
-  expect([existsSync(join(dir, "moved.tf")), stdout.includes("state mv x_queue.old x_queue.new")]).toEqual([
-    written,
-    !written,
-  ]);
+  tfmoved(dir, ["suggest", "--write"]);
+  expect(["moved.tf", "tfmoved-move.sh"].map((name) => existsSync(join(dir, name)))).toEqual([written, !written]);
 });

@@ -13,13 +13,13 @@ export function allows(constraints: string, version: string): boolean {
   });
 }
 
-/** Whether some release that meets the constraints knows `moved` blocks, which came with Terraform 1.1. */
-export function allowsMovedBlocks(requiredVersions: readonly string[]): boolean {
+/** Whether some release that meets every `required_version` is this one or later. */
+export function allowsAtLeast(requiredVersions: readonly string[], least: string): boolean {
   if (requiredVersions.length === 0) return true;
   const constraints = requiredVersions.join(",");
   // A range that is not empty has a version at or next to one of its bounds.
   const bounds = Array.from(constraints.matchAll(/(\d+)(?:\.(\d+))?(?:\.(\d+))?/g), ([, major, minor = 0, patch = 0]) =>
     [patch, Number(patch) + 1].map((last) => `${major}.${minor}.${last}`),
   );
-  return ["1.1.0", ...bounds.flat()].some((version) => satisfies(version, ">=1.1.0") && allows(constraints, version));
+  return [least, ...bounds.flat()].some((version) => satisfies(version, `>=${least}`) && allows(constraints, version));
 }

@@ -1,54 +1,119 @@
-import { allowsMovedBlocks } from "../config/versions.ts";
 import { formatAddress, inAddressOrder } from "../model/address.ts";
 import { entryOf } from "../model/collections.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Move, MovedBlock } from "../model/layout.ts";
-import type { Pair } from "../model/proposal.ts";
-import type { FromTo, Report, ReportedMove } from "../model/report.ts";
-import { orderCommands } from "../moves/commands.ts";
-import { express } from "../moves/express.ts";
+import type { Between, FromTo, ReportedBlock, ReportedMove, Suggestion } from "../model/report.ts";
+import type { Analysis } from "./analysis.ts";
 import { movedFile } from "./block-files.ts";
-import { occupants } from "./existing.ts";
-import type { Pairing } from "./pairing.ts";
-import type { Project } from "./project.ts";
+import { supports } from "./features.ts";
+import { handOver } from "./handover.ts";
+import { isScriptable, scriptFor } from "./scripts.ts";
+import { crossingsOf, isPaired, type Share, shareAmongEnvironments, shareByRoot } from "./shares.ts";
+import type { Request } from "./sites.ts";
 
-/** The blocks and commands that bring the sure pairs about. With `out`, all blocks go in that file of the root module. */
-export function editsFor(
-  project: Project,
-  { evaluation: { layout }, standings }: Pairing,
-  sure: readonly Pair[],
-  out: string | undefined,
-): Pick<Report, "moves" | "blocks" | "commands"> {
-  const objects = occupants(project.state);
-  const pairs = new Map(
-    sure.map((pair): [Move, Pair] => [{ from: pair.object.address, to: pair.instance.address }, pair]),
+type Edits = Pick<
+  Suggestion,
+  "moves" | "blocks" | "commands" | "removals" | "imports" | "importKeys" | "scripts" | "warnings"
+>;
+
+/** The blocks and scripts that bring the sure pairs about. With `out`, all blocks go in that file of the root module. */
+export function editsFor(analyses: readonly Analysis[], request: Request, out: string | undefined): Edits {
+  const blocksAllowed = !request.scriptOnly && analyses.every(({ project }) => supports(project, "moved"));
+  const options = { blocksAllowed, rootOnly: out !== undefined };
+  const crossings = crossingsOf(analyses);
+  const handover = handOver(analyses, request.acrossStates === "import" && blocksAllowed ? crossings : []);
+
+  // Environments are changed one at a time, and roots together.
+  const areEnvironments = analyses.length > 1 && analyses.some(({ label }) => label.environment);
+  const shares = areEnvironments
+    ? shareAmongEnvironments(analyses, options)
+    : analyses.map((analysis) => shareByRoot(analysis, crossings, options));
+  const scripts = areEnvironments
+    ? analyses.flatMap((analysis, index) => scriptFor([analysis], shares.slice(index, index + 1), []))
+    : scriptFor(
+        analyses,
+        shares,
+        crossings.filter((crossing) => !handover.made.has(crossing)),
+      );
+
+  const between = (source: number, destination: number): Between => ({
+    ...analyses[source]?.label,
+    ...(source !== destination && { toRoot: analyses[destination]?.label.root }),
+  });
+  const across = crossings.flatMap((crossing) =>
+    reported(
+      crossing,
+      handover.made.has(crossing) ? "import" : "script",
+      between(crossing.source, crossing.destination),
+    ),
   );
-  const pinned = standings.flatMap(({ object, fate }) => (fate === "open" ? [] : [object.address]));
-  const expressed = express({ objects, pairs: [...pairs.keys()], pinned, layout, rootOnly: out !== undefined });
-
-  const blocksAllowed = allowsMovedBlocks(project.root.module.requiredVersions);
-  const [byBlock, tooEarly] = blocksAllowed ? [expressed.moves, []] : [[], expressed.moves];
-  const scripted = [...expressed.scripted.map(({ move }) => move), ...tooEarly];
-  // These are Terraform's own moves, which the script only has to make in its stead.
-  const bystanders = new Set(
-    expressed.scripted.flatMap(({ move, reason }) => (reason === "blocked-by-script" ? move : [])),
-  );
-
-  const reported = (moves: readonly Move[], via: ReportedMove["via"]) =>
-    moves.flatMap((move): ReportedMove[] => {
-      const pair = pairs.get(move);
-      return pair && !bystanders.has(move)
-        ? [{ ...spell(move), via, evidence: pair.evidence, differing: pair.differing }]
-        : [];
-    });
-  const files = new Map<string, string>();
-  const fileOf = (dir: string) => out ?? entryOf(files, dir, () => movedFile(project, dir));
   return {
-    moves: inAddressOrder([...reported(byBlock, "block"), ...reported(scripted, "script")], ({ from }) => from),
-    blocks: blocksAllowed ? expressed.blocks.map(({ dir, block }) => ({ file: fileOf(dir), ...spell(block) })) : [],
-    commands: scripted.length > 0 ? orderCommands({ objects, moves: scripted, layout }).map(spell) : [],
+    moves: [
+      ...shares.flatMap((share, index) => reportShare(share, between(index, index))),
+      ...inAddressOrder(across, ({ from }) => from),
+    ],
+    blocks: [...placeBlocks(analyses, shares, out), ...handover.blocks],
+    commands: scripts.flatMap(({ environment, script }) =>
+      script.steps.map(({ from, to }) => ({
+        ...(environment ? { environment } : between(from.state, to.state)),
+        ...spell({ from: from.address, to: to.address }),
+      })),
+    ),
+    removals: handover.removals,
+    imports: [...handover.importKeys.keys()],
+    importKeys: handover.importKeys,
+    scripts,
+    warnings: [
+      ...handover.warnings,
+      ...shares.flatMap(({ byScript }) => byScript.filter((move) => !isScriptable(move)).map(unmade)),
+    ],
   };
 }
 
 function spell({ from, to }: MovedBlock): FromTo {
   return { from: formatAddress(from), to: formatAddress(to) };
+}
+
+function reported(
+  move: Move,
+  via: ReportedMove["via"],
+  place: Between & Pick<ReportedMove, "conflicting">,
+): ReportedMove[] {
+  return isPaired(move)
+    ? [{ ...spell(move), ...place, via, evidence: move.pair.evidence, differing: move.pair.differing }]
+    : [];
+}
+
+function reportShare({ byBlock, byScript, conflicting }: Share, place: Between): ReportedMove[] {
+  const scripted = byScript
+    .filter(isScriptable)
+    .flatMap((move) => reported(move, "script", conflicting?.has(move) ? { ...place, conflicting: true } : place));
+  return inAddressOrder(
+    [...byBlock.flatMap((move) => reported(move, "block", place)), ...scripted],
+    ({ from }) => from,
+  );
+}
+
+function unmade(move: Move): Diagnostic {
+  const { from, to } = spell(move);
+  return {
+    summary: `${from} → ${to} is left unmade, as \`state mv\` cannot change a type.`,
+    remedy: "It takes a moved block.",
+  };
+}
+
+/** Environments, and roots that share a module, have the same blocks for it. Each is written once. */
+function placeBlocks(
+  analyses: readonly Analysis[],
+  shares: readonly Share[],
+  out: string | undefined,
+): ReportedBlock[] {
+  const placed = analyses.flatMap(({ project }, index) => {
+    const files = new Map<string, string>();
+    const fileOf = (dir: string) => out ?? entryOf(files, dir, () => movedFile(project, dir));
+    return (shares[index]?.blocks ?? []).map(({ dir, block }) => ({ file: fileOf(dir), ...spell(block) }));
+  });
+  return analyses.length === 1
+    ? placed
+    : [...new Map(placed.map((block) => [`${block.file} ${block.from} ${block.to}`, block])).values()];
 }

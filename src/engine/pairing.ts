@@ -1,5 +1,5 @@
 import type { Evaluation } from "../evaluate/inventory.ts";
-import { match } from "../match/match.ts";
+import type { MatchInput } from "../match/match.ts";
 import { readReference } from "../match/resolver.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import type { Proposal } from "../model/proposal.ts";
@@ -8,6 +8,8 @@ import type { Value } from "../model/value.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { applyExistingBlocks, type Standing } from "./existing.ts";
 import type { Project } from "./project.ts";
+
+export type Matcher = (input: Omit<MatchInput, "equivalences">) => Proposal;
 
 export interface Pairing {
   readonly evaluation: Evaluation;
@@ -21,6 +23,7 @@ export interface Pairing {
 export async function pairUp(
   project: Project,
   evaluator: Evaluator,
+  match: Matcher,
   variables = evaluator.variables,
 ): Promise<Pairing> {
   const known = new Map<string, StoredObject>();

@@ -6,7 +6,7 @@ import type { StoredObject } from "../model/inventory.ts";
 import type { Pair, Proposal } from "../model/proposal.ts";
 import type { Assumed } from "./assumptions.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { type Pairing, pairUp } from "./pairing.ts";
+import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
 import type { Project } from "./project.ts";
 
 /** Each takes a whole run. */
@@ -19,6 +19,7 @@ const MAX_FILES = 6;
 export async function divertedByVariableFiles(
   project: Project,
   evaluator: Evaluator,
+  matcher: Matcher,
   { proposal, standings }: Pairing,
   assumed: ReadonlyMap<StoredObject, Assumed>,
 ): Promise<Map<StoredObject, Assumed>> {
@@ -27,7 +28,7 @@ export async function divertedByVariableFiles(
   if (standings.every(({ object }) => actual.get(object)?.evidence[0]?.kind === "address")) return diverted;
 
   for (const name of project.unloadedVariableFiles().slice(0, MAX_FILES)) {
-    const other = await proposalWith(project, evaluator, name);
+    const other = await proposalWith(project, evaluator, matcher, name);
     if (!other || unedited(other) < unedited(proposal)) continue;
     for (const pair of other.pairs) {
       const own = actual.get(pair.object);
@@ -51,13 +52,18 @@ function unedited({ pairs }: Proposal): number {
   return pairs.filter(({ differing }) => differing.length === 0).length;
 }
 
-async function proposalWith(project: Project, evaluator: Evaluator, name: string): Promise<Proposal | undefined> {
+async function proposalWith(
+  project: Project,
+  evaluator: Evaluator,
+  matcher: Matcher,
+  name: string,
+): Promise<Proposal | undefined> {
   try {
     const all = await readVariableFile(project.files, resolve(project.files.root, name));
     const given = all.filter(([variable]) => project.root.module.variables.has(variable));
     if (given.length === 0) return undefined;
     const variables = await evaluator.variablesFrom(new Map([...project.assignments, ...given]));
-    return (await pairUp(project, evaluator, variables)).proposal;
+    return (await pairUp(project, evaluator, matcher, variables)).proposal;
   } catch (error) {
     // Nobody asked for this file, and Terraform would not take it either.
     if (error instanceof InputError || error instanceof BlockError) return undefined;

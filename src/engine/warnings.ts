@@ -1,16 +1,15 @@
 import { placeOf } from "../config/blocks.ts";
-import { allowsMovedBlocks } from "../config/versions.ts";
+
 import { formatAddress } from "../model/address.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
-import type { Pairing } from "./pairing.ts";
-import type { Project } from "./project.ts";
+import type { Analysis } from "./analysis.ts";
+import { supports } from "./features.ts";
 
 const MAX_OF_A_KIND = 10;
 
 /** What may have kept the run from seeing the configuration as Terraform will. `unsettled`: something was left unpaired. */
 export async function warningsOf(
-  project: Project,
-  { evaluation, standings }: Pairing,
+  { project, label, pairing: { evaluation, standings } }: Analysis,
   unsettled: boolean,
 ): Promise<Diagnostic[]> {
   const warnings = [...project.warnings];
@@ -29,13 +28,14 @@ export async function warningsOf(
       remedy: "Terraform leaves the object where it is, and destroys it if that address is not declared.",
     });
   }
-  if (!allowsMovedBlocks(project.root.module.requiredVersions)) {
+  if (!supports(project, "moved")) {
     warnings.push({
       summary: "required_version allows no Terraform that knows moved blocks.",
-      remedy: "Moves are given as commands. For blocks, allow 1.1 or later.",
+      remedy: "A script makes the moves. For blocks, allow 1.1 or later.",
     });
   }
-  if (standings.length === 0)
+  // A root that is split off has no state yet, nor may a workspace.
+  if (standings.length === 0 && !label.root && !label.environment)
     warnings.push({
       summary: "The state holds no objects.",
       remedy: "Check that it is the right state and workspace.",

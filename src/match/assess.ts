@@ -1,6 +1,16 @@
+import type { Equivalence } from "../model/equivalence.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import { isSequence, isUnknown, type Mapping, type Value } from "../model/value.ts";
-import { type AttributePath, type Comparison, compareAt, emptyComparison, type Finding, Strength } from "./compare.ts";
+import {
+  type AttributePath,
+  type Comparison,
+  type Conflict,
+  compareAt,
+  emptyComparison,
+  type Finding,
+  Strength,
+} from "./compare.ts";
+import { isEquivalent, isWaived } from "./equivalences.ts";
 import { type Identity, judgeIdentity } from "./identity.ts";
 import type { ProviderCheck } from "./providers.ts";
 
@@ -37,8 +47,19 @@ function isQualifiedAs(configured: Value, stored: Value, { attributes }: StoredO
   return [...attributes.entries].some(([name, other]) => /name$|fqdn/.test(name) && other === configured);
 }
 
+/** What goes into judging the objects of one type, beyond their values. */
+export interface Standards {
+  readonly providers: ProviderCheck;
+  readonly rules: readonly Equivalence[];
+}
+
 /** `args` are the instance's arguments with what is known of their references put in. */
-export function assess(instance: Instance, args: Mapping, object: StoredObject, providers: ProviderCheck): Assessment {
+export function assess(
+  instance: Instance,
+  args: Mapping,
+  object: StoredObject,
+  { providers, rules }: Standards,
+): Assessment {
   const all = emptyComparison();
   for (const [name, value] of args.entries) {
     const stored = object.attributes.entries.get(name);
@@ -48,8 +69,12 @@ export function assess(instance: Instance, args: Mapping, object: StoredObject, 
       all.agreements.push({ path: [name], stored: String(stored), strength: Strength.respelled });
     else compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
   }
-  const counts = ({ path }: Pick<Finding, "path">) => !isIgnored(instance, path);
-  const conflicts = all.conflicts.filter(counts);
+  const counts = ({ path }: Pick<Finding, "path">) => !isIgnored(instance, path) && !isWaived(rules, path);
+  const conflicts: Conflict[] = [];
+  for (const conflict of all.conflicts) {
+    if (isEquivalent(rules, conflict)) all.agreements.push({ ...conflict, strength: Strength.respelled });
+    else if (counts(conflict)) conflicts.push(conflict);
+  }
   if (providers.differs(instance, object)) conflicts.push({ path: ["provider"], stored: "", kind: "provider" });
   const { agreements, blind } = all;
   // Whoever ignores a name by name knows that it differs. `all` says nothing of the kind.

@@ -1,5 +1,6 @@
 import { configAddress, formatAddress, type ResourceAddress } from "../model/address.ts";
 import { entryOf } from "../model/collections.ts";
+import type { Equivalence } from "../model/equivalence.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { Evidence, Pair } from "../model/proposal.ts";
 import type { Reference } from "../model/unknown.ts";
@@ -25,6 +26,7 @@ export interface MatchInput {
   readonly providers: ReadonlyMap<string, Mapping>;
   /** The ID that each target of an `import` block is given. */
   readonly imports: ReadonlyMap<string, Value>;
+  readonly equivalences: readonly Equivalence[];
 }
 
 /** What a rule concludes of an instance: the object that it is, or with none, that it is new. */
@@ -45,10 +47,12 @@ export class Board {
   readonly flows = new Flows();
   readonly #pools = new Map<string, Pool>();
   readonly #providers: ProviderCheck;
+  readonly #equivalences: readonly Equivalence[];
   readonly #watchers = new Map<New, Set<New>>();
   readonly #resolver = new Resolver((reference) => this.lookup(reference));
 
-  constructor({ objects, instances, providers, imports }: MatchInput) {
+  constructor({ objects, instances, providers, imports, equivalences }: MatchInput) {
+    this.#equivalences = equivalences;
     this.#providers = new ProviderCheck(providers);
     const importIdOf = ({ id, address }: Instance) =>
       imports.has(id) || imports.size === 0 ? imports.get(id) : imports.get(configAddress(address));
@@ -141,7 +145,15 @@ export class Board {
   }
 
   #pool({ resource }: ResourceAddress): Pool {
-    return entryOf(this.#pools, resource.type, () => new Pool(this.#providers));
+    return entryOf(
+      this.#pools,
+      resource.type,
+      () =>
+        new Pool({
+          providers: this.#providers,
+          rules: this.#equivalences.filter(({ type }) => type === resource.type),
+        }),
+    );
   }
 
   #refresh(side: New): void {

@@ -42,6 +42,8 @@ export interface Agreement extends Finding {
 export interface Conflict extends Finding {
   /** `presence`: only one side has a value. */
   readonly kind: "text" | "setting" | "presence" | "provider";
+  /** The configured text, where two texts conflict. */
+  readonly configured?: string;
 }
 
 /** A value that waits for another instance to be paired. It should turn out to be one of those stored. */
@@ -142,7 +144,12 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
     const strength = setting ? Strength.setting : text === storedText ? Strength.exact : Strength.respelled;
     out.agreements.push({ path: place.path, stored: storedText, strength });
   } else {
-    differ(out, place, stored, setting && isSetting(text) ? "setting" : "text");
+    out.conflicts.push({
+      path: place.path,
+      stored: storedText,
+      configured: text,
+      kind: setting && isSetting(text) ? "setting" : "text",
+    });
   }
 }
 

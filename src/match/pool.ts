@@ -1,9 +1,9 @@
 import { append, entryOf, take } from "../model/collections.ts";
 import type { Unknown } from "../model/unknown.ts";
 import { fingerprint, isMapping, isUnknown, type Mapping, type Value } from "../model/value.ts";
-import { type Assessment, assess, isIgnored, isStored } from "./assess.ts";
+import { type Assessment, assess, isIgnored, isStored, type Standards } from "./assess.ts";
 import type { Finding } from "./compare.ts";
-import type { ProviderCheck } from "./providers.ts";
+import { isWaived, prefixVariants } from "./equivalences.ts";
 import { isFree, type New, type Old } from "./sides.ts";
 import { structureOf, textsIn } from "./spelling.ts";
 import { type Posting, ValueIndex } from "./value-index.ts";
@@ -42,7 +42,7 @@ function shapeOf(unknown: Unknown): string {
 export class Pool {
   readonly olds: Old[] = [];
   readonly news: New[] = [];
-  readonly providers: ProviderCheck;
+  readonly standards: Standards;
   readonly #index = new ValueIndex(this.olds);
   readonly #freeOlds = new Set<Old>();
   readonly #groups = new Map<string, Group>();
@@ -51,8 +51,8 @@ export class Pool {
   /** Groups with too many candidates to list, under their rarest value: those that fit some object, and the rest. */
   readonly #broad = new Map<Posting, { readonly fitting: Set<Group>; readonly others: Set<Group> }>();
 
-  constructor(providers: ProviderCheck) {
-    this.providers = providers;
+  constructor(standards: Standards) {
+    this.standards = standards;
   }
 
   addOld(old: Old): void {
@@ -83,12 +83,12 @@ export class Pool {
   assess(side: New, old: Old): Assessment {
     const { group } = side;
     const shared = group?.sample === side && group.args === side.args;
-    return shared ? this.assessGroup(group, old) : assess(side.instance, side.args, old.object, this.providers);
+    return shared ? this.assessGroup(group, old) : assess(side.instance, side.args, old.object, this.standards);
   }
 
   /** As `assess`, but remembered. The openings are those of any one member. */
   assessGroup(group: Group, old: Old): Assessment {
-    return entryOf(group.assessments, old, () => assess(group.sample.instance, group.args, old.object, this.providers));
+    return entryOf(group.assessments, old, () => assess(group.sample.instance, group.args, old.object, this.standards));
   }
 
   /** How many objects of the type, paired or not, hold the value that a finding is about. */
@@ -175,18 +175,28 @@ export class Pool {
   #searchByValue(group: Group): Survey {
     const required = new Set<Posting>();
     const hints = new Set<Posting>();
+    const { rules } = this.standards;
     const add = (attribute: string, value: Value, into: Set<Posting>) => {
       for (const text of textsIn(value)) {
         const posting = this.#index.find(attribute, text);
         // Zero and false also agree with nothing stored.
         if (posting) (text === "0" || text === "false" ? hints : into).add(posting);
+        for (const variant of prefixVariants(rules, attribute, text)) {
+          const other = this.#index.find(attribute, variant);
+          if (other) hints.add(other);
+        }
       }
     };
     for (const [attribute, value] of group.args.entries) {
       if (!isStored(attribute)) continue;
       const parts = isMapping(value) ? [...value.entries] : [["", value] as const];
       const { instance } = group.sample;
-      for (const [name, part] of parts) add(attribute, part, isIgnored(instance, [attribute, name]) ? hints : required);
+      for (const [name, part] of parts)
+        add(
+          attribute,
+          part,
+          isIgnored(instance, [attribute, name]) || isWaived(rules, [attribute, name]) ? hints : required,
+        );
       if (isUnknown(value) && value.form === "missing") add(attribute, value.clues ?? null, hints);
     }
 

@@ -96,7 +96,7 @@ export function isRespelling(configured: string, stored: string): boolean {
   );
   // A provider folds to one case. Two different mixtures are two names.
   if (right === left || right === left.toLowerCase() || right === left.toUpperCase()) return true;
-  if (right === left.toLowerCase().replaceAll(" ", "")) return true;
+  if (/^[A-Z][\w ]+$/.test(left) && right === left.toLowerCase().replaceAll(" ", "")) return true;
   // Without a unit, `1.10` and `1.1` are two versions and `007` is a code.
   const measured = /^[\d.]/.test(left) && /[a-z]/i.test(left + right);
   if (measured && (quantity(left) === quantity(right) || seconds(left) === seconds(right))) return true;

@@ -26,7 +26,7 @@ export interface Pair {
 }
 
 /** What keeps the best candidate from being a move. */
-export type Doubt = "tie" | "edited" | "provider" | "reference" | "thin" | "occupied";
+export type Doubt = "tie" | "edited" | "provider" | "reference" | "thin" | "occupied" | "type";
 
 export interface Candidate {
   readonly instance: Instance;
@@ -51,4 +51,12 @@ export interface Proposal {
   readonly questions: readonly Question[];
   /** Every candidate of the questions, those beyond the ones listed too. */
   readonly candidates: ReadonlySet<Instance>;
+}
+
+/** A pair that turned out to need asking. */
+export function candidateOf({ instance, evidence, differing }: Pair): Candidate {
+  const agreeing = evidence.flatMap((item) =>
+    item.kind === "attributes" ? item.attributes : item.kind === "identity" ? item.attribute : [],
+  );
+  return { instance, agreeing, differing };
 }

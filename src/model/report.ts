@@ -1,7 +1,9 @@
 import type { Diagnostic, Place } from "./diagnostic.ts";
 import type { Engine } from "./layout.ts";
 import type { Doubt, Evidence } from "./proposal.ts";
+import type { Script } from "./script.ts";
 import type { MissingInput } from "./unknown.ts";
+import type { Value } from "./value.ts";
 
 /** What `suggest` found. It is also the JSON output, and holds addresses and attribute names but no values. */
 export interface Report {
@@ -19,12 +21,46 @@ export interface Report {
   /** Objects that are no longer declared where they were, but that an unknown block might now hold. */
   readonly undetermined: readonly Addressed[];
   readonly blocks: readonly ReportedBlock[];
-  /** The `state mv` steps, in order, for the moves that no block can say. */
-  readonly commands: readonly FromTo[];
+  /** The `state mv` steps of the scripts, in order. */
+  readonly commands: readonly (FromTo & Between)[];
+  /** With `import` as the way across states: what each root lets go of, and what it takes in. */
+  readonly removals: readonly Removal[];
+  readonly imports: readonly Import[];
   readonly warnings: readonly Diagnostic[];
 }
 
-export interface Addressed {
+/** The report, and what only files may hold. */
+export interface Suggestion extends Report {
+  readonly scripts: readonly { readonly environment: string | undefined; readonly script: Script }[];
+  /** The `id` or `identity` of each import. */
+  readonly importKeys: ReadonlyMap<Import, Value>;
+}
+
+/** Which of several states an entry is about. */
+export interface Located {
+  readonly environment?: string;
+  /** The root module's absolute path, where there are several. */
+  readonly root?: string;
+}
+
+export interface Between extends Located {
+  /** The root that the object goes to, where it leaves its own. */
+  readonly toRoot?: string;
+}
+
+export interface Removal {
+  readonly file: string;
+  readonly from: string;
+}
+
+export interface Import {
+  readonly file: string;
+  readonly to: string;
+  /** An `id` is a guess: providers do not always import by it. */
+  readonly by: "identity" | "id";
+}
+
+export interface Addressed extends Located {
   readonly address: string;
 }
 
@@ -33,13 +69,15 @@ export interface FromTo {
   readonly to: string;
 }
 
-export interface ReportedMove extends FromTo {
-  readonly via: "block" | "script";
+export interface ReportedMove extends FromTo, Between {
+  readonly via: "block" | "script" | "import";
+  /** Set where a block would be right for this environment but wrong for another. */
+  readonly conflicting?: true;
   readonly evidence: readonly Evidence[];
   readonly differing: readonly string[];
 }
 
-export interface ReportedQuestion {
+export interface ReportedQuestion extends Located {
   readonly from: string;
   /** `assumed`: the new address rests on an input that was not given. `unknown`: the candidate lies in a block that could not be expanded. */
   readonly reason: Doubt | "assumed" | "unknown";
@@ -47,6 +85,7 @@ export interface ReportedQuestion {
   readonly needs: readonly Need[];
   readonly candidates: readonly {
     readonly to: string;
+    readonly toRoot?: string;
     readonly agreeing: readonly string[];
     readonly differing: readonly string[];
   }[];

@@ -29,7 +29,10 @@ export function express(request: ExpressRequest): Expressed {
   let { candidates, subjects } = first;
   // A pair in conflict may yet chain onto the new blocks. Finding that now leaves nothing for a second run.
   for (let found = candidates; found.length > 0 && subjects.some(({ scripted }) => scripted === "conflict"); ) {
-    ({ candidates: found, subjects } = pass({ ...request, layout: withBlocks(request.layout, candidates) }));
+    ({ candidates: found, subjects } = pass({
+      ...request,
+      layout: withBlocks(request.layout, candidates.map(placedBlockOf)),
+    }));
     candidates = candidates.concat(found);
   }
 
@@ -49,9 +52,9 @@ function pass(request: ExpressRequest): { candidates: readonly Candidate[]; subj
   return { subjects, candidates: settled ? [] : solve(subjects, existing, request.layout, request.rootOnly ?? false) };
 }
 
-function withBlocks(layout: Layout, candidates: readonly Candidate[]): Layout {
+export function withBlocks(layout: Layout, blocks: readonly PlacedBlock[]): Layout {
   const added = new Map<string, PlacedBlock["block"][]>();
-  for (const { dir, block } of candidates.map(placedBlockOf)) append(added, dir, block);
+  for (const { dir, block } of blocks) append(added, dir, block);
   const modules = layout.modules.map((module) => ({
     ...module,
     moved: module.moved.concat(added.get(module.dir) ?? []),

@@ -1,9 +1,12 @@
 import { relative, sep } from "node:path";
-import type { Report } from "../model/report.ts";
+import type { Report, Suggestion } from "../model/report.ts";
 
-/** Paths are relative to the root module, so that the same input gives the same bytes on any machine. */
-export function renderJson(report: Report, root: string): string {
+const PATHS = new Set(["file", "root", "toRoot"]);
+
+/** Paths are relative to `folder`, so that the same input gives the same bytes on any machine. */
+export function renderJson({ scripts: _, importKeys: __, ...rest }: Suggestion, folder: string): string {
+  const report: Report = rest;
   const portable = (key: string, value: unknown) =>
-    key === "file" && typeof value === "string" ? relative(root, value).replaceAll(sep, "/") : value;
+    PATHS.has(key) && typeof value === "string" ? relative(folder, value).replaceAll(sep, "/") || "." : value;
   return `${JSON.stringify(report, portable, 2)}\n`;
 }

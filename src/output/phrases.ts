@@ -74,6 +74,8 @@ export function describeDoubt({ reason, needs, candidates: [best] }: ReportedQue
       return same ? `${same}that is too little to be sure` : "nothing to compare but the names";
     case "occupied":
       return `${same}it may as well stay at its address, edited`;
+    case "type":
+      return `${same}another type: the provider has to support that move, or else use removed and import`;
     case "assumed":
       return `its new address rests on an input that was not given; ${describeNeeds(needs)}`;
     case "unknown":

@@ -2,6 +2,8 @@ import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { suggest } from "../../src/engine/index.ts";
 import { formatModule, parseAddress } from "../../src/model/address.ts";
+import { fileEdits } from "../../src/output/files.ts";
+import { writeFiles } from "../../src/output/write.ts";
 import { folderWith } from "./workspace.ts";
 
 export const FIXTURES = fileURLToPath(new URL("../../fixtures", import.meta.url));
@@ -96,4 +98,9 @@ export function plannedChanges(binary, cwd, ...flags) {
 /** A resource block, from its `type.name` and its lines. */
 export function block(address, ...lines) {
   return `resource "${address.replace(".", '" "')}" {\n${lines.join("\n")}\n}\n`;
+}
+
+/** Does what `--write` does. */
+export function write(suggestion, dir) {
+  writeFiles(fileEdits(suggestion, "sh", dir));
 }

@@ -3,6 +3,7 @@ import { isMapping, isSequence, type Value } from "../../model/value.ts";
 import { type Assessment, isIgnored } from "../assess.ts";
 import type { Board } from "../board.ts";
 import { type Agreement, Strength } from "../compare.ts";
+import { isWaived } from "../equivalences.ts";
 import { isPartOfIdentity } from "../identity.ts";
 import type { Pool } from "../pool.ts";
 import type { New, Old } from "../sides.ts";
@@ -54,14 +55,18 @@ function mayBeChoice({ path, stored }: Agreement, { address }: Old): boolean {
 /** A provider fills in plain attributes, but a map of texts is usually the user's: tags, triggers, keepers. */
 function dropsMap(pool: Pool, { instance, args }: New, { object }: Old): boolean {
   const unset = [...object.attributes.entries].filter(
-    ([name, value]) => isMapping(value) && !args.entries.has(name) && !isIgnored(instance, [name]),
+    ([name, value]) =>
+      isMapping(value) &&
+      !args.entries.has(name) &&
+      !isIgnored(instance, [name]) &&
+      !isWaived(pool.standards.rules, [name]),
   );
   // Unless it only repeats what is configured, as the provider's merge of tags with its defaults does.
   const configured = new Set([...args.entries.keys()].flatMap((name) => textsIn(object.attributes.entries.get(name))));
   return unset.some(
     ([, value]) =>
       textsIn(value).every((text) => !configured.has(text)) &&
-      textsIn(value).some((text) => !pool.providers.supplies(instance, text)),
+      textsIn(value).some((text) => !pool.standards.providers.supplies(instance, text)),
   );
 }
 

@@ -1,0 +1,48 @@
+import type { MatchInput } from "../match/match.ts";
+import type { Equivalence } from "../model/equivalence.ts";
+import type { StoredObject } from "../model/inventory.ts";
+import type { Pair } from "../model/proposal.ts";
+import type { Located } from "../model/report.ts";
+import { type Assumed, restingOnDefaults } from "./assumptions.ts";
+import { Evaluator } from "./evaluator.ts";
+import { supports } from "./features.ts";
+import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
+import type { Project } from "./project.ts";
+import { withoutSecrets } from "./secrets.ts";
+import { matchAcrossTypes } from "./successors.ts";
+import { divertedByVariableFiles } from "./variable-files.ts";
+
+/** One state, and the root module that is to hold it. */
+export interface Site {
+  readonly project: Project;
+  readonly label: Located;
+  readonly equivalences: readonly Equivalence[];
+}
+
+/** What is known of one site's objects, before it is put into blocks and scripts. */
+export interface Analysis extends Site {
+  readonly evaluator: Evaluator;
+  readonly pairing: Pairing;
+  readonly assumed: ReadonlyMap<StoredObject, Assumed>;
+  /** Pairs that rest on no assumption, those that stay too. */
+  readonly sure: readonly Pair[];
+}
+
+/** `guests` are objects of other states that may have come here. */
+export async function analyse(site: Site, guests: MatchInput["objects"] = []): Promise<Analysis> {
+  const { project, equivalences } = site;
+  const foreign = new Set(guests.map(({ object }) => object.address.resource.type));
+  // Only a block can change a type, and no block crosses states.
+  const isSure = (type: string) =>
+    type === "null_resource" && !foreign.has(type) && supports(project, "movedFromNullResource");
+  const matcher: Matcher = (input) =>
+    matchAcrossTypes({ ...input, equivalences, objects: [...input.objects, ...guests] }, isSure);
+
+  const evaluator = await Evaluator.create(project);
+  const found = await pairUp(project, evaluator, matcher);
+  const pairing = { ...found, evaluation: withoutSecrets(evaluator, found.evaluation) };
+  const onDefaults = await restingOnDefaults(project, evaluator, pairing);
+  const assumed = await divertedByVariableFiles(project, evaluator, matcher, pairing, onDefaults);
+  const sure = pairing.proposal.pairs.filter(({ object }) => !assumed.has(object));
+  return { ...site, evaluator, pairing, assumed, sure };
+}

@@ -1,0 +1,106 @@
+import { formatAddress } from "../model/address.ts";
+import type { StoredObject } from "../model/inventory.ts";
+import type { Move } from "../model/layout.ts";
+import type { Pair } from "../model/proposal.ts";
+import { express } from "../moves/express.ts";
+import { reconcile } from "../moves/reconcile.ts";
+import type { PlacedBlock } from "../moves/statement.ts";
+import type { Subjects } from "../moves/subject.ts";
+import type { Analysis } from "./analysis.ts";
+import { occupants } from "./existing.ts";
+
+export interface PairedMove extends Move {
+  readonly pair: Pair;
+}
+
+/** An object that leaves one root's state for another's. The roots go by their position. */
+export interface Crossing extends PairedMove {
+  readonly source: number;
+  readonly destination: number;
+}
+
+/** How the moves within one state are shared between blocks and its script. */
+export interface Share {
+  readonly blocks: readonly PlacedBlock[];
+  readonly byBlock: readonly Move[];
+  readonly byScript: readonly Move[];
+  /** Moves that need no script, but that it makes too, lest it stand in their way. */
+  readonly along: readonly Move[];
+  /** Scripted moves that a block could say, were it not for another environment. */
+  readonly conflicting?: ReadonlySet<Move>;
+}
+
+export function isPaired(move: Move): move is PairedMove {
+  return "pair" in move;
+}
+
+function moveOf(pair: Pair): PairedMove {
+  return { from: pair.object.address, to: pair.instance.address, pair };
+}
+
+export function crossingsOf(analyses: readonly Analysis[]): Crossing[] {
+  if (analyses.length === 1) return [];
+  const homes = new Map(
+    analyses.flatMap(({ project }, index) => project.state.objects.map((object) => [object, index])),
+  );
+  return analyses.flatMap(({ sure }, destination) =>
+    sure.flatMap((pair) => {
+      const source = homes.get(pair.object) ?? destination;
+      return source === destination ? [] : { ...moveOf(pair), source, destination };
+    }),
+  );
+}
+
+function subjectsOf({ project, pairing, sure }: Analysis, crossing: ReadonlySet<StoredObject>): Subjects {
+  const objects = occupants(project.state);
+  const own = sure.filter(({ object }) => !crossing.has(object)).map(moveOf);
+  // What arrives from another state may be there before the blocks run, and would stop a whole move.
+  const arriving = sure.flatMap(({ object, instance }) => (crossing.has(object) ? instance.address : []));
+  const taken = new Set(arriving.length > 0 ? objects.map(formatAddress) : []);
+  const arrived = arriving.filter((address) => !taken.has(formatAddress(address)));
+  return {
+    objects: [...objects, ...arrived],
+    pairs: [...own, ...arrived.map((address) => ({ from: address, to: address }))],
+    pinned: pairing.standings.flatMap(({ object, fate }) =>
+      fate === "open" && !crossing.has(object) ? [] : object.address,
+    ),
+    layout: pairing.evaluation.layout,
+  };
+}
+
+/** Once a script does most of the work, it is safest for it to put every object at its last address. */
+function allOthers({ pairs }: Subjects, scripted: readonly Move[]): Move[] {
+  const done = new Set(scripted);
+  return pairs.filter((pair) => !done.has(pair) && formatAddress(pair.from) !== formatAddress(pair.to));
+}
+
+export interface ShareOptions {
+  readonly rootOnly: boolean;
+  readonly blocksAllowed: boolean;
+}
+
+/** Each root for itself. */
+export function shareByRoot(
+  analysis: Analysis,
+  crossings: readonly Crossing[],
+  { rootOnly, blocksAllowed }: ShareOptions,
+): Share {
+  const subjects = subjectsOf(analysis, new Set(crossings.map(({ pair }) => pair.object)));
+  const { blocks, moves, scripted } = express({ ...subjects, rootOnly });
+  const byScript = scripted.flatMap(({ move, reason }) => (reason === "blocked-by-script" ? [] : move));
+  const along = scripted.flatMap(({ move, reason }) => (reason === "blocked-by-script" ? move : []));
+  if (blocksAllowed) return { blocks, byBlock: moves, byScript, along };
+  const all = [...byScript, ...moves];
+  return { blocks: [], byBlock: [], byScript: all, along: allOthers(subjects, all) };
+}
+
+/** The environments of one root have their blocks in common. */
+export function shareAmongEnvironments(analyses: readonly Analysis[], options: ShareOptions): Share[] {
+  if (!options.blocksAllowed) return analyses.map((analysis) => shareByRoot(analysis, [], options));
+  const environments = analyses.map((analysis) => subjectsOf(analysis, new Set()));
+  const { blocks, outcomes } = reconcile(environments, options.rootOnly);
+  return environments.map((subjects, index) => {
+    const { moves = [], unreached = [], conflicting } = outcomes[index] ?? {};
+    return { blocks, byBlock: moves, byScript: unreached, along: allOthers(subjects, unreached), conflicting };
+  });
+}

@@ -1,0 +1,117 @@
+import { basename, dirname, resolve } from "node:path";
+import { readSettings } from "../config/settings.ts";
+import { InputError } from "../model/diagnostic.ts";
+import { parseEquivalence } from "../model/equivalence.ts";
+import type { Located } from "../model/report.ts";
+import { diskTree } from "../sources/disk.ts";
+import type { Site } from "./analysis.ts";
+import type { SuggestOptions } from "./options.ts";
+import { listWorkspaces, openProject } from "./project.ts";
+
+type StateSource = NonNullable<SuggestOptions["state"]>;
+
+/** The options of one root and state, widened to several of either. */
+export interface Request extends Omit<SuggestOptions, "dir" | "state"> {
+  /** Several root modules are several states, between which objects may have moved. */
+  readonly dir?: string | readonly string[];
+  /** Several states are the environments of one root, or one for each root. */
+  readonly state?: StateSource | readonly StateSource[];
+  readonly allWorkspaces?: boolean;
+  /** Equivalences, beside those of `.tfmoved.json`. */
+  readonly ignore?: readonly string[];
+  /** Make every move by `state mv`, and write no blocks. */
+  readonly scriptOnly?: boolean;
+  readonly acrossStates?: "script" | "import";
+}
+
+interface Choice {
+  readonly options: SuggestOptions;
+  readonly label: Located;
+}
+
+/** Reads each state that a request is about, with its root module. */
+export async function openSites(request: Request): Promise<Site[]> {
+  const dirs = [...new Set([request.dir ?? "."].flat().map((dir) => resolve(dir)))];
+  const states = [request.state ?? []].flat();
+  const [dir = resolve(".")] = dirs;
+  const choices =
+    dirs.length > 1
+      ? rootsOf(request, dirs, states)
+      : await environmentsOf(request, { ...request, dir, state: undefined }, states);
+
+  const given = (request.ignore ?? []).map((rule) => parseEquivalence(rule));
+  const sites: Site[] = [];
+  for (const { options, label } of choices) {
+    const project = await openProject(options);
+    // The root module has one state of its own, so each of several files is worked on where it lies.
+    const local = (project.root.module.backend?.type ?? "local") === "local";
+    const file = label.environment && local && typeof options.state === "string" ? resolve(options.state) : undefined;
+    const equivalences = [...readSettings(diskTree(options.dir ?? dir)).equivalences, ...given];
+    sites.push({ project: { ...project, location: { ...project.location, file } }, label, equivalences });
+  }
+  return sites;
+}
+
+function rootsOf(request: Request, dirs: readonly string[], states: readonly StateSource[]): Choice[] {
+  const unfit = request.plan
+    ? "--plan"
+    : request.allWorkspaces
+      ? "--all-workspaces"
+      : request.out
+        ? "--out"
+        : undefined;
+  if (unfit)
+    throw new InputError({ summary: `${unfit} is for one root module.`, remedy: "Leave it out, or name one folder." });
+  if (states.length > 0 && states.length !== dirs.length) {
+    throw new InputError({
+      summary: `There are ${dirs.length} root modules and ${states.length} --state.`,
+      remedy: "Give one for each, in order, or none.",
+    });
+  }
+  return dirs.map((dir, index) => ({
+    options: { ...request, dir, state: states[index], allowMissingState: true },
+    label: { root: dir },
+  }));
+}
+
+async function environmentsOf(
+  request: Request,
+  base: SuggestOptions & { dir: string },
+  states: readonly StateSource[],
+): Promise<Choice[]> {
+  const one = (options: SuggestOptions): Choice[] => [{ options, label: {} }];
+  if (states.length > 1) {
+    const names = namesOf(states);
+    return states.map((state, index) => ({ options: { ...base, state }, label: { environment: names[index] } }));
+  }
+  if (states.length === 1 || request.plan) return one({ ...base, state: states[0] });
+
+  const listed = readSettings(diskTree(base.dir)).environments.map(({ name, state, workspace, varFiles }): Choice => {
+    const variables = [...varFiles.map((file) => ({ file })), ...(request.variables ?? [])];
+    return { options: { ...base, state, workspace, variables }, label: { environment: name } };
+  });
+  const ofWorkspace = (name: string) => listed.find(({ options }) => options.workspace === name);
+  if (request.workspace) return one(ofWorkspace(request.workspace)?.options ?? base);
+  if (!request.allWorkspaces) return listed.length > 0 ? listed : one(base);
+  const workspaces = await listWorkspaces(base);
+  return workspaces.map(
+    (workspace) =>
+      ofWorkspace(workspace) ?? {
+        options: { ...base, workspace, allowMissingState: true },
+        label: { environment: workspace },
+      },
+  );
+}
+
+/** Short names for state files that also suit a file name: their own, their folders', or their positions. */
+function namesOf(states: readonly StateSource[]): string[] {
+  const paths = states.map((state) => (typeof state === "string" ? resolve(state) : "stdin"));
+  const options = [
+    paths.map((path) => basename(path).replace(/\..*/, "")),
+    paths.map((path) => basename(dirname(path))),
+  ];
+  const distinct = options.find(
+    (names) => new Set(names).size === paths.length && names.every((name) => /^[\w.-]+$/.test(name)),
+  );
+  return distinct ?? paths.map((_, index) => `state${index + 1}`);
+}
