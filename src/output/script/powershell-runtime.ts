@@ -61,6 +61,7 @@ function Protect-Path($path) {
 function Receive-State($state) {
   if ($state.file) { return Read-Text ([IO.Path]::Combine($root, $state.file)) }
   $text = Invoke-Online $state @('state', 'pull')
+  # Some backends print a blank state where there is none yet.
   if (Get-Field lineage $text) { $text } else { '' }
 }
 
@@ -98,7 +99,6 @@ function Get-RecordedSide($state, $text) {
   $now = Get-Digest $text
   if ($now -ceq (Get-Digest (Read-Text "$record.tfstate"))) { $start }
   elseif ([IO.File]::Exists("$record.pushed")) { $end }
-  elseif (-not [IO.File]::Exists("$record.pushing")) { $start }
   elseif ($now -ceq (Read-Text "$record.pushing")) { $end; Write-Text "$record.pushed" '' }
 }
 

@@ -34,6 +34,7 @@ offline() (
 
 pull() {
   if [ -z "$file" ]; then online state pull; elif [ -e "$file" ]; then cat -- "$file"; fi >"$1"
+  # Some backends print a blank state where there is none yet.
   [ -n "$(field lineage "$1")" ] || [ -n "$file" ] || : >"$1"
 }
 
@@ -72,8 +73,7 @@ recall() {
   now=$(digest "$work/$1.tfstate")
   if [ "$now" = "$(digest "$run/$1.tfstate")" ]; then side=$start
   elif [ -f "$run/$1.pushed" ]; then side=$end
-  elif [ ! -f "$run/$1.pushing" ]; then side=$start
-  elif [ "$now" = "$(cat "$run/$1.pushing")" ]; then side=$end; : >"$run/$1.pushed"
+  elif [ -f "$run/$1.pushing" ] && [ "$now" = "$(cat "$run/$1.pushing")" ]; then side=$end; : >"$run/$1.pushed"
   fi
 }
 
@@ -142,7 +142,7 @@ main() {
     compare "$i"
     [ "$fits" = "$to" ] || [ "$fits" = oldnew ] || fail "${SAY.astray}"
     # With the very next serial, the push itself refuses a state that anyone has written since.
-    last=$(field serial "$run/$i.tfstate")
+    last=$(field serial "$run/$i.tfstate" | tr -cd 0-9)
     sed "1,5s/\"serial\": *[0-9]*/\"serial\": $((last + 1))/" "$work/$i.tfstate" >"$work/$i.next"
   done
 
