@@ -11,7 +11,9 @@ import type { Expression } from "../hcl/syntax.ts";
 import { InputError } from "../model/diagnostic.ts";
 import { failure, missing, type Unknown } from "../model/unknown.ts";
 import type { Value } from "../model/value.ts";
+import { withPlan } from "./plan/complete.ts";
 import type { Project } from "./project.ts";
+import { withOwnership } from "./unit.ts";
 
 /**
  * Evaluation is synchronous and parsing is not. So a template, or a module whose source is an expression,
@@ -53,9 +55,9 @@ export class Evaluator {
   async evaluate(
     inputs: Pick<EvaluationInputs, "lookup"> & Partial<Pick<EvaluationInputs, "variables" | "workspace">>,
   ): Promise<Evaluation> {
-    const { engine, loader, state, workspace } = this.#project;
+    const { engine, loader, plan, state, unit, workspace } = this.#project;
     for (;;) {
-      const dataSources = new DataSources(state.dataSources, retiredProviders(this.root));
+      const dataSources = new DataSources(plan?.dataSources ?? state.dataSources, retiredProviders(this.root));
       const evaluation = evaluateConfiguration(this.root, engine, {
         host: this.#host,
         dataSources,
@@ -68,7 +70,9 @@ export class Evaluator {
         this.#sources = new Map([...evaluation.sources, ...this.#sources]);
         this.root = await loader.loadTree(this.#sources);
       }
-      if (!((await this.loadTemplates()) || newSources)) return evaluation;
+      if ((await this.loadTemplates()) || newSources) continue;
+      const owned = unit ? withOwnership(evaluation, unit) : evaluation;
+      return plan ? withPlan(owned, plan, this.#project.configured) : owned;
     }
   }
 

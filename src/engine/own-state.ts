@@ -1,27 +1,22 @@
 import { resolve } from "node:path";
 import { InputError } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
-import type { Engine } from "../model/layout.ts";
 import type { Backend } from "../model/working-directory.ts";
 import { backendWorkspaces, pullState } from "../sources/backend.ts";
-import { commandLine, type Invocation } from "../sources/binary.ts";
+import { commandLine } from "../sources/binary.ts";
 import { EMPTY_STATE, EncryptedState, parseState, type State } from "../sources/state.ts";
 import { initializedBackend, localStatePath, localWorkspaces } from "../sources/working-directory.ts";
 import type { SuggestOptions } from "./options.ts";
 import { during } from "./progress.ts";
-
-/** A root module, as far as reaching its state goes. */
-export interface Site {
-  readonly files: FileTree;
-  readonly engine: Engine;
-  readonly backend: Backend | undefined;
-  readonly invocation: Invocation;
-}
+import type { Site } from "./site.ts";
 
 /** The state that Terraform itself would use. */
-export async function ownState(site: Site, options: SuggestOptions): Promise<State> {
-  if (isRemote(site)) return pulled(site, options);
-  const { files, backend, invocation } = site;
+export async function ownState(site: Site, backend: Backend | undefined, options: SuggestOptions): Promise<State> {
+  if (needsBinary(site, backend)) {
+    requireInit(site, backend);
+    return pulled(site, options);
+  }
+  const { files, invocation } = site;
   const { environment, workspace } = invocation;
   const path = resolve(files.root, localStatePath(files, environment, backend, workspace ?? "default"));
   const remedy = `Name the state with --state FILE${workspace ? `, or check the workspace "${workspace}"` : ""}.`;
@@ -41,20 +36,24 @@ export function stateFile(files: FileTree, path: string, remedy: string, options
   throw new InputError({ summary: "There is no such state file.", remedy, place: { file: path } });
 }
 
-export async function workspacesOf(site: Site, options: SuggestOptions): Promise<string[]> {
-  if (!isRemote(site)) return localWorkspaces(site.files, site.invocation.environment, site.backend);
-  requireInit(site);
+export async function workspacesOf(
+  site: Site,
+  backend: Backend | undefined,
+  options: SuggestOptions,
+): Promise<string[]> {
+  if (!needsBinary(site, backend)) return localWorkspaces(site.files, site.invocation.environment, backend);
+  requireInit(site, backend);
   return during(options, "Listing the workspaces", () => backendWorkspaces(site.invocation, earlyFlags(site, options)));
 }
 
 /** Terragrunt passes its `remote_state` to `init`, so only it knows where even a local state lies. */
-function isRemote({ backend, invocation }: Site): boolean {
-  return invocation.binary === "terragrunt" || (backend !== undefined && backend.type !== "local");
+function needsBinary({ unit }: Site, backend: Backend | undefined): boolean {
+  return unit !== undefined || (backend !== undefined && backend.type !== "local");
 }
 
 /** Terragrunt runs `init` by itself. */
-function requireInit({ files, backend, invocation: { binary, environment } }: Site): void {
-  if (binary === "terragrunt" || !backend || backend.type === "local" || initializedBackend(files, environment)) return;
+function requireInit({ files, unit, invocation: { binary, environment } }: Site, backend: Backend | undefined): void {
+  if (unit || !backend || initializedBackend(files, environment)) return;
   throw new InputError({
     summary: `The state is in the ${backend.type} backend, and this folder is not initialized.`,
     remedy: `Run \`${binary} init\` there, or name a saved state with --state FILE.`,
@@ -70,7 +69,6 @@ export function earlyFlags({ engine }: Pick<Site, "engine">, { variables = [] }:
 }
 
 async function pulled(site: Site, options: SuggestOptions): Promise<State> {
-  requireInit(site);
   const { binary, dir, workspace = "default" } = site.invocation;
   const state = await during(options, `Reading the state with ${binary}`, () =>
     pullState(site.invocation, earlyFlags(site, options)),

@@ -1,105 +1,129 @@
 import { relative, resolve } from "node:path";
 import { type Assignment, optionalVariableFiles, readAssignments } from "../config/assignments.ts";
 import { moduleFileNames } from "../config/blocks.ts";
+import { decodeModule } from "../config/decode.ts";
 import { ModuleLoader, type ModuleNode } from "../config/tree.ts";
 import { startParser } from "../hcl/parser.ts";
-import type { Diagnostic } from "../model/diagnostic.ts";
+import type { Expression } from "../hcl/syntax.ts";
+import { type Diagnostic, InputError } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
+import { isJsonObject, type Json } from "../model/json.ts";
 import type { Engine } from "../model/layout.ts";
 import type { StateLocation } from "../model/script.ts";
-import { detectBinary } from "../sources/binary.ts";
 import { diskTree } from "../sources/disk.ts";
+import type { Plan } from "../sources/plan.ts";
 import { parseState, type State } from "../sources/state.ts";
-import { installedModules, selectedWorkspace } from "../sources/working-directory.ts";
+import type { Unit } from "../sources/terragrunt.ts";
+import { installedModules } from "../sources/working-directory.ts";
 import type { SuggestOptions } from "./options.ts";
 import { ownState, stateFile, workspacesOf } from "./own-state.ts";
+import { checkPlan, readPlan } from "./plan/read.ts";
+import { openSite, type Site, withEngineOf } from "./site.ts";
 
 /** A root module with its state and inputs, as read and not yet evaluated. */
 export interface Project {
+  /** Under Terragrunt, these are its copy. The user's folder is `location.dir`. */
   readonly files: FileTree;
   readonly engine: Engine;
   readonly loader: ModuleLoader;
   readonly root: ModuleNode;
+  /** Whether there is a configuration. Without one, `root` is empty and the plan stands in for it. */
+  readonly configured: boolean;
   readonly state: State;
   readonly location: StateLocation;
+  readonly plan: Plan | undefined;
+  readonly unit: Unit | undefined;
   readonly assignments: ReadonlyMap<string, Assignment>;
   readonly workspace: string;
   /** Whether nothing shows that the state is that workspace's. */
   readonly workspaceAssumed: boolean;
-  /** None once the user has named one, and so chosen among them. */
+  /** None once the user has named one, and so chosen among them, or given a plan. */
   readonly unloadedVariableFiles: () => string[];
   readonly warnings: readonly Diagnostic[];
 }
 
 export async function openProject(options: SuggestOptions): Promise<Project> {
+  if (options.state !== undefined && options.plan !== undefined)
+    throw new InputError({ summary: "A plan brings its own state.", remedy: "Give --plan or --state, not both." });
   // It compiles in the background while the state is read. A failure shows when it is first used.
   startParser().catch(() => {});
-  const { environment = process.env } = options;
-  const files = diskTree(options.dir ?? ".");
   const statePath = typeof options.state === "string" ? resolve(options.state) : undefined;
   const named = options.workspace ?? /terraform\.tfstate\.d[/\\]([^/\\]+)[/\\][^/\\]+$/.exec(statePath ?? "")?.[1];
-  const selected = named ?? selectedWorkspace(files, environment);
-  const given = statePath
-    ? stateFile(files, statePath, "Correct the path given to --state.", options)
-    : options.state instanceof Uint8Array
-      ? parseState(options.state, "standard input")
-      : undefined;
+  const opened = await openSite({ ...options, workspace: named });
+  const plan = options.plan === undefined ? undefined : await readPlan(options.plan, opened, options);
 
-  let site = await load(options, selected, given);
-  const state = given ?? (await ownState(site, options));
-  if (!options.binary && detectBinary(files, environment, state) !== site.invocation.binary)
-    site = await load(options, selected, state);
+  let state = plan?.state ?? givenState(options);
+  let site = withEngineOf(opened, state, options);
+  let loaded = await load(site, plan);
+  if (!state) {
+    state = await ownState(site, loaded.root.module.backend, options);
+    site = withEngineOf(site, state, options);
+    if (site.engine !== loaded.engine) loaded = await load(site, plan);
+  }
 
-  const variables = (options.variables ?? []).map((option) =>
-    "file" in option ? { file: resolve(option.file) } : option,
-  );
-  const foundHere = options.state === undefined || relative(files.root, statePath ?? "/") === "terraform.tfstate";
-  const { engine, loader, root, invocation } = site;
+  const { files, unit, invocation } = site;
+  const { dir, binary, workspace, environment } = invocation;
+  const declared = loaded.root.module.variables;
+  const variables = [
+    ...(unit?.variables ?? []),
+    ...(options.variables ?? []).map((option) => ("file" in option ? { file: resolve(option.file) } : option)),
+  ];
+  const assignments = await readAssignments(files, declared, unit?.environment ?? environment, variables);
+  for (const [name, value] of plan?.variables ?? [])
+    assignments.set(name, { value: literal(value), place: async () => ({ file: "--plan" }) });
+
+  const foundHere = !plan && (options.state === undefined || relative(dir, statePath ?? "/") === "terraform.tfstate");
+  const chosen = plan || unit || variables.some((option) => "file" in option);
   return {
+    ...loaded,
     files,
-    engine,
-    loader,
-    root,
     state,
-    location: {
-      dir: files.root,
-      binary: invocation.binary,
-      workspace: selected,
-      file: undefined,
-      lineage: state.lineage,
-    },
-    assignments: await readAssignments(files, root.module.variables, environment, variables),
-    workspace: selected ?? "default",
-    workspaceAssumed: selected === undefined && !foundHere,
-    unloadedVariableFiles: () => (variables.some((option) => "file" in option) ? [] : optionalVariableFiles(files)),
-    warnings: skippedFiles(files, engine),
+    location: { dir, binary, workspace, file: undefined, lineage: state.lineage },
+    plan,
+    unit,
+    assignments,
+    workspace: workspace ?? "default",
+    workspaceAssumed: workspace === undefined && !foundHere,
+    unloadedVariableFiles: () => (chosen ? [] : optionalVariableFiles(files)),
+    warnings: [...skippedFiles(site), ...(plan ? checkPlan(plan, loaded.configured) : [])],
   };
 }
 
 /** The workspaces of the root module's backend. */
 export async function listWorkspaces(options: SuggestOptions): Promise<string[]> {
-  return workspacesOf(await load(options, undefined, undefined), options);
+  const site = await openSite(options);
+  return workspacesOf(site, (await load(site, undefined)).root.module.backend, options);
 }
 
-async function load(options: SuggestOptions, workspace: string | undefined, state: State | undefined) {
-  const { environment = process.env } = options;
-  const files = diskTree(options.dir ?? ".");
-  const binary = options.binary ?? detectBinary(files, environment, state);
-  const engine: Engine = binary === "tofu" ? "tofu" : "terraform";
-  const loader = new ModuleLoader(files, engine, installedModules(files, environment));
-  const root = await loader.loadTree(new Map());
-  const invocation = { binary, dir: files.root, workspace, environment };
-  return { files, engine, loader, root, backend: root.module.backend, invocation };
+function givenState(options: SuggestOptions): State | undefined {
+  const { state } = options;
+  if (typeof state !== "string") return state && parseState(state, "standard input");
+  return stateFile(diskTree("."), resolve(state), "Correct the path given to --state.", options);
 }
 
-function tofuFiles(files: FileTree): string[] {
-  return moduleFileNames(files, ".", "tofu").filter((name) => /\.tofu(?:\.json)?$/.test(name));
+async function load({ files, engine, invocation }: Site, plan: Plan | undefined) {
+  const loader = new ModuleLoader(files, engine, installedModules(files, invocation.environment));
+  const configured = !plan || !files.list(".") || moduleFileNames(files, ".", engine).length > 0;
+  const root: ModuleNode = configured
+    ? await loader.loadTree(new Map())
+    : { path: [], dir: ".", own: true, module: await decodeModule([]), caller: undefined, children: new Map() };
+  return { engine, loader, root, configured };
 }
 
-function skippedFiles(files: FileTree, engine: Engine): Diagnostic[] {
-  return (engine === "terraform" ? tofuFiles(files) : []).map((name) => ({
-    summary: "Terraform does not load this file, so it was skipped.",
-    remedy: "If you run OpenTofu, pass --binary tofu.",
-    place: { file: resolve(files.root, name) },
-  }));
+function literal(json: Json): Expression {
+  if (Array.isArray(json)) return { kind: "tuple", items: json.map(literal) };
+  if (!isJsonObject(json)) return { kind: "literal", value: json };
+  const items = Object.entries(json).map(([key, value]) => ({ key: literal(key), value: literal(value) }));
+  return { kind: "object", items };
+}
+
+function skippedFiles({ files, engine }: Site): Diagnostic[] {
+  const names = engine === "terraform" ? moduleFileNames(files, ".", "tofu") : [];
+  return names
+    .filter((name) => /\.tofu(?:\.json)?$/.test(name))
+    .map((name) => ({
+      summary: "Terraform does not load this file, so it was skipped.",
+      remedy: "If you run OpenTofu, pass --binary tofu.",
+      place: { file: resolve(files.root, name) },
+    }));
 }

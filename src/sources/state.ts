@@ -4,6 +4,7 @@ import { providerName, type StoredObject } from "../model/inventory.ts";
 import { decodeText, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
 import type { Engine } from "../model/layout.ts";
 import { list, type Mapping, object, type Value } from "../model/value.ts";
+import { Malformed, record, records, strings } from "./shapes.ts";
 
 export interface State {
   /** The current object of each managed resource instance. */
@@ -35,10 +36,17 @@ interface Entry {
 
 const PULL = "Save it again with `terraform state pull > state.json`, and pass --state state.json.";
 
+const AS_PLAN = "Give a plan to --plan.";
+
+/** A binary plan is a zip file. */
+export function isArchive(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x50 && bytes[1] === 0x4b;
+}
+
 /** Reads a raw state of version 4, or what `terraform show -json` prints for one. */
 export function parseState(bytes: Uint8Array, file: string): State {
   const refuse = (summary: string, remedy = PULL) => new InputError({ summary, remedy, place: { file } });
-  if (bytes[0] === 0x50 && bytes[1] === 0x4b) throw refuse("This is a plan file or another archive, not a state.");
+  if (isArchive(bytes)) throw refuse("This is a plan file or another archive, not a state.", AS_PLAN);
   const text = decodeText(bytes);
   const json = text.trim() === "" ? { version: 4, resources: [] } : parseJson(text, file, PULL);
   if (!isJsonObject(json)) throw refuse("This is not a Terraform state.");
@@ -49,13 +57,11 @@ export function parseState(bytes: Uint8Array, file: string): State {
       place: { file },
     });
   }
-  if ("planned_values" in json || "resource_changes" in json) throw refuse("This is a plan, not a state.");
+  if ("planned_values" in json || "resource_changes" in json) throw refuse("This is a plan, not a state.", AS_PLAN);
   if ("backend" in json) throw refuse("This is the record of a backend's settings, not a state.");
 
   try {
-    if (typeof json.format_version === "string" && !("provider_schemas" in json)) {
-      return assemble(json.values === undefined ? [] : shownEntries(record(record(json.values).root_module)));
-    }
+    if (typeof json.format_version === "string" && !("provider_schemas" in json)) return shownState(json);
     if (json.version === 4 && ("resources" in json || "lineage" in json)) {
       return assemble(records(json.resources).flatMap(rawEntries), json.lineage);
     }
@@ -68,17 +74,9 @@ export function parseState(bytes: Uint8Array, file: string): State {
   throw refuse("This is not a Terraform state.");
 }
 
-class Malformed extends Error {}
-
-function record(json: Json | undefined): JsonObject {
-  if (!isJsonObject(json)) throw new Malformed("an object is missing where one belongs");
-  return json;
-}
-
-function records(json: Json | undefined): JsonObject[] {
-  if (json !== undefined && json !== null && !Array.isArray(json))
-    throw new Malformed("a list is missing where one belongs");
-  return (json ?? []).map(record);
+/** A state as `show -json` prints it, alone or in a plan. */
+export function shownState({ values }: JsonObject): State {
+  return assemble(values === undefined ? [] : shownEntries(record(record(values).root_module)));
 }
 
 function assemble(entries: readonly Entry[], lineage?: Json): State {
@@ -113,10 +111,6 @@ function addressOf(module: ModuleInstance, { mode, type, name }: JsonObject, key
   return { module, resource: { mode, type, name, key } };
 }
 
-function names(json: Json | undefined): string[] {
-  return Array.isArray(json) ? json.filter((name) => typeof name === "string") : [];
-}
-
 const PROVIDER = /^(?:(.*?)\.)?provider\["(?:[^"]*\/)?([^"/]*)"\](?:\.(.*))?$/s;
 
 function rawEntries(resource: JsonObject): Entry[] {
@@ -130,7 +124,7 @@ function rawEntries(resource: JsonObject): Entry[] {
       provider: type && providerName(home, type, alias),
       attributes: storedMapping(record(attributes), "top"),
       identity: storedValue(instance.identity ?? null, "none"),
-      dependencies: names(instance.dependencies),
+      dependencies: strings(instance.dependencies),
     };
     return { object: stored, deposed: Boolean(instance.deposed), providerSource };
   });
@@ -144,7 +138,7 @@ function shownEntries(module: JsonObject): Entry[] {
       provider: undefined,
       attributes: storedMapping(record(resource.values ?? {}), "none"),
       identity: storedValue(resource.identity ?? null, "none"),
-      dependencies: names(resource.depends_on),
+      dependencies: strings(resource.depends_on),
     };
     return { object: stored, deposed: Boolean(resource.deposed_key), providerSource: String(resource.provider_name) };
   });
