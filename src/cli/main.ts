@@ -4,6 +4,7 @@ import { InputError } from "../model/diagnostic.ts";
 import { renderDiagnostic } from "../output/terminal.ts";
 import type { Job } from "./flags.ts";
 import { suggestCommand } from "./suggest-options.ts";
+import { verifyCommand } from "./verify-options.ts";
 
 /** Runs the command line, and gives its exit code. */
 export async function main(given: readonly string[]): Promise<number> {
@@ -23,6 +24,7 @@ export async function main(given: readonly string[]): Promise<number> {
       .scriptName("tfmoved")
       .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
       .command(suggestCommand(args, start))
+      .command(verifyCommand(args, start))
       .parserConfiguration({
         "dot-notation": false,
         "camel-case-expansion": false,

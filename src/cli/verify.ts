@@ -1,0 +1,24 @@
+import { PlanError, verify } from "../engine/index.ts";
+import { renderDiagnostic } from "../output/terminal.ts";
+import { renderOutput, renderVerification, renderVerificationJson } from "../output/verify.ts";
+import { variableOptions } from "./flags.ts";
+import { painter } from "./paint.ts";
+import { withSpinner } from "./progress.ts";
+import type { VerifyFlags } from "./verify-options.ts";
+
+export async function runVerify(flags: VerifyFlags, args: readonly string[]): Promise<number> {
+  const { dir, plan, workspace, binary, refresh, format } = flags;
+  const variables = variableOptions(args);
+  const verification = await withSpinner((onProgress) =>
+    verify({ dir, plan, workspace, binary, refresh, variables, onProgress }),
+  ).catch((error: unknown) => {
+    if (error instanceof PlanError) process.stderr.write(renderOutput(error.output));
+    throw error;
+  });
+  for (const warning of verification.warnings)
+    process.stderr.write(renderDiagnostic("Warning", warning, process.cwd()));
+  process.stdout.write(
+    format === "json" ? renderVerificationJson(verification) : renderVerification(verification, painter()),
+  );
+  return verification.passed ? 0 : 1;
+}

@@ -1,0 +1,103 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { VariableOption } from "../config/assignments.ts";
+import { InputError } from "../model/diagnostic.ts";
+import { decodeText } from "../model/json.ts";
+import { backendWorkspaces } from "../sources/backend.ts";
+import { type Invocation, runBinary } from "../sources/binary.ts";
+import { earlyFlags } from "./own-state.ts";
+import type { Site } from "./site.ts";
+
+/** The binary failed, and `output` is its own account of why. It may hold control characters. */
+export class PlanError extends InputError {
+  readonly output: string;
+
+  constructor({ binary, dir }: Invocation, task: string, output: string) {
+    const remedy = "Mend what it reports, and run `tfmoved verify` again.";
+    super({ summary: `${binary} could not ${task}, so nothing is verified.`, remedy, place: { file: dir } });
+    this.name = "PlanError";
+    this.output = output;
+  }
+}
+
+export interface PlanSettings {
+  /** In order: a later one wins. */
+  readonly variables?: readonly VariableOption[];
+  /** `false` plans against the state as it is stored. */
+  readonly refresh?: boolean;
+}
+
+/** Both parts hold secrets. */
+export interface ShownPlan {
+  readonly json: Uint8Array;
+  /** What the binary printed while planning, which a saved plan does not keep. */
+  readonly output?: string;
+}
+
+export async function makePlan(site: Site, { variables = [], refresh = true }: PlanSettings): Promise<ShownPlan> {
+  const { invocation } = site;
+  await requireWorkspace(invocation, earlyFlags(site, { variables }));
+  const inputs = variables.map((option) =>
+    "file" in option ? `-var-file=${resolve(option.file)}` : `-var=${option.name}=${option.value}`,
+  );
+  return inPrivateFolder(async (folder) => {
+    const file = join(folder, "plan");
+    // The plan is never applied, so a lock would only hold others up, or be left behind by an interruption.
+    const flags = ["-no-color", "-input=false", "-lock=false", ...(refresh ? [] : ["-refresh=false"])];
+    const output = await printedBy(invocation, "make a plan", ["plan", ...flags, ...inputs, `-out=${file}`]);
+    return { json: await showPlan(site, file, variables), output: output.toString() };
+  });
+}
+
+export async function savedPlan(site: Site, file: string, { variables = [] }: PlanSettings): Promise<ShownPlan> {
+  const bytes = site.files.read(file);
+  if (!bytes) {
+    const remedy = "Correct the path given to --plan.";
+    throw new InputError({ summary: "There is no such plan file.", remedy, place: { file } });
+  }
+  // Anything else, an archive or an encrypted plan, is for the binary to open.
+  return { json: decodeText(bytes).includes('"format_version"') ? bytes : await showPlan(site, file, variables) };
+}
+
+function showPlan(site: Site, file: string, variables: readonly VariableOption[]): Promise<Uint8Array> {
+  const flags = ["-json", "-no-color", ...earlyFlags(site, { variables })];
+  return printedBy(site.invocation, "read the plan", ["show", ...flags, file]);
+}
+
+async function printedBy(invocation: Invocation, task: string, args: readonly string[]): Promise<Buffer> {
+  const { status, stdout, stderr } = await runBinary(invocation, args);
+  if (status !== 0) throw new PlanError(invocation, task, stderr);
+  return stdout;
+}
+
+/** A plan in a workspace that does not exist creates it, and has nothing to destroy. */
+async function requireWorkspace(invocation: Invocation, flags: readonly string[]): Promise<void> {
+  const { workspace = "default", dir } = invocation;
+  if (workspace === "default") return;
+  const workspaces = await backendWorkspaces(invocation, flags);
+  if (workspaces.includes(workspace)) return;
+  const remedy = `Choose one of: ${workspaces.join(", ")}.`;
+  throw new InputError({ summary: `There is no workspace "${workspace}".`, remedy, place: { file: dir } });
+}
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Lends a folder that only this user can open. A signal would skip `finally`, so it removes the folder too. */
+async function inPrivateFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(resolve(tmpdir()), "tfmoved-plan-"));
+  const remove = () => {
+    rmSync(folder, { recursive: true, force: true });
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  };
+  const interrupt = (signal: NodeJS.Signals) => {
+    remove();
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  try {
+    return await use(folder);
+  } finally {
+    remove();
+  }
+}

@@ -1,0 +1,40 @@
+import type { Diagnostic } from "./diagnostic.ts";
+import type { Addressed } from "./report.ts";
+
+/** What `verify` found. It is also the JSON output, and holds addresses and attribute names but no values. */
+export interface Verification {
+  readonly formatVersion: 1;
+  /** Whether no object of `moves` would be destroyed or replaced. */
+  readonly passed: boolean;
+  readonly moves: readonly VerifiedMove[];
+  /** What would be destroyed or replaced, and is in no move. */
+  readonly others: readonly OtherLoss[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** What a plan does with an object. */
+export interface Fate {
+  readonly action: "none" | "update" | "replace" | "destroy" | "forget" | "create";
+  /** Those that are updated, or the paths that force a replacement. */
+  readonly attributes: readonly string[];
+  /** Terraform's own `action_reason`. */
+  readonly reason?: string;
+}
+
+export interface VerifiedMove extends Fate {
+  readonly kind: "moved" | "imported" | "forgotten" | "blocked" | "unwritten";
+  /** An import has none. */
+  readonly from?: string;
+  /** A forgotten object has none, and a saved plan does not tell a blocked one's. */
+  readonly to?: string;
+  readonly tookEffect: boolean;
+}
+
+export interface OtherLoss extends Fate, Addressed {
+  /** The leftover of an interrupted replacement, beside the current object of that address. */
+  readonly deposed: boolean;
+}
+
+export function isLost({ action }: Fate): boolean {
+  return action === "destroy" || action === "replace";
+}

@@ -1,0 +1,102 @@
+import { type Fate, isLost, type Verification, type VerifiedMove } from "../model/verification.ts";
+import { counted, type Paint, printable } from "./terminal.ts";
+
+/** For the sections that need no attention. JSON has the rest. */
+const MAX_UNEVENTFUL = 20;
+
+const ACTIONS: Readonly<Record<Fate["action"], string>> = {
+  none: "unchanged",
+  update: "would be updated",
+  replace: "would be replaced",
+  destroy: "would be destroyed",
+  forget: "leaves the state, and is not destroyed",
+  create: "no longer exists, and would be created",
+};
+
+const REASONS: Readonly<Record<string, string>> = {
+  replace_because_tainted: "it is tainted",
+  replace_by_triggers: "replace_triggered_by names something that changes",
+  replace_by_request: "-replace names it",
+};
+
+function describeFate({ action, attributes, reason = "" }: Fate): string {
+  const names = attributes.join(", ");
+  if (action === "replace" && names) return `${ACTIONS.replace}, forced by ${names}`;
+  const detail = names || REASONS[reason];
+  return detail ? `${ACTIONS[action]}: ${detail}` : ACTIONS[action];
+}
+
+function describeMove(move: VerifiedMove): string {
+  const fate = describeFate(move);
+  switch (move.kind) {
+    case "moved":
+      return move.action === "destroy" ? `moved to an address that is not declared; ${fate}` : `moved; ${fate}`;
+    case "imported":
+      return `imported; ${fate}`;
+    case "forgotten":
+      return fate;
+    case "blocked":
+      return `not moved, as its destination is occupied; ${fate}`;
+    case "unwritten":
+      return `not moved, as the move is not written; ${fate}`;
+  }
+}
+
+export function renderVerification(verification: Verification, paint: Paint): string {
+  function section(style: Parameters<Paint>[0], title: string, items: readonly [string, string][], limit = Infinity) {
+    if (items.length === 0) return [];
+    const lines = items
+      .slice(0, limit)
+      .flatMap(([subject, note]) => [`  ${printable(subject)}`, paint("dim", `      ${printable(note)}`)]);
+    if (items.length > limit)
+      lines.push(`  … and ${(items.length - limit).toLocaleString("en")} more; --format json lists all`);
+    return [[paint("bold", paint(style, `${title} (${items.length.toLocaleString("en")})`)), ...lines].join("\n")];
+  }
+  const moves = (belongs: (move: VerifiedMove) => boolean) =>
+    verification.moves
+      .filter(belongs)
+      .map((move): [string, string] => [[move.from, move.to].filter(Boolean).join(" → "), describeMove(move)]);
+  const uneventful = ({ action }: Fate) => action === "none" || action === "forget";
+  const others = verification.others.map((other): [string, string] => [
+    other.deposed ? `${other.address} (a deposed object)` : other.address,
+    describeFate(other),
+  ]);
+
+  const clean = moves((move) => move.tookEffect && uneventful(move));
+  const changed = moves((move) => move.tookEffect && !uneventful(move) && !isLost(move));
+  const lost = moves((move) => move.tookEffect && isLost(move));
+  const missed = moves((move) => !move.tookEffect);
+  const sections = [
+    ...section("green", "Took effect", clean, MAX_UNEVENTFUL),
+    ...section("yellow", "Took effect, with changes", changed),
+    ...section("red", "Took effect, but the object would be lost", lost),
+    ...section("red", "Did not take effect", missed),
+    ...section("yellow", "Other objects that would be destroyed or replaced", others),
+  ];
+  return `${[...sections, conclusion(verification, paint)].join("\n\n")}\n`;
+}
+
+function conclusion({ passed, moves }: Verification, paint: Paint): string {
+  if (moves.length === 0) return "The plan holds no moves, and none was found missing.";
+  const has = (wanted: VerifiedMove["kind"]) => moves.some(({ kind }) => kind === wanted);
+  return [
+    passed
+      ? paint("green", "Passed: no moved object would be destroyed or replaced.")
+      : paint("red", `Failed: ${counted(moves.filter(isLost).length, "moved object")} would be destroyed or replaced.`),
+    ...(has("unwritten")
+      ? ["Write the missing moves with `tfmoved suggest --write`, and run any script that it saves."]
+      : []),
+    ...(has("blocked") ? ["Two objects cannot share an address: change the block, or move the occupant away."] : []),
+  ].join("\n");
+}
+
+/** A warning's place is left to standard error, so that the same plan gives the same bytes anywhere. */
+export function renderVerificationJson(verification: Verification): string {
+  const warnings = verification.warnings.map(({ summary, remedy }) => ({ summary, remedy }));
+  return `${JSON.stringify({ ...verification, warnings }, undefined, 2)}\n`;
+}
+
+/** What another program printed, with its lines kept and nothing that a terminal would act on. */
+export function renderOutput(output: string): string {
+  return output.trim() === "" ? "" : `${output.trim().split(/\r?\n/).map(printable).join("\n")}\n\n`;
+}
