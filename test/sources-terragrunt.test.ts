@@ -1,9 +1,8 @@
 import { rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { writeBlocks } from "../src/output/write.ts";
 import { describeWith } from "./support/binaries.ts";
-import { block, outcome, run, stateOf } from "./support/project.ts";
+import { block, outcome, run, stateOf, tfmoved } from "./support/project.ts";
 import { describeWithS3, s3Settings } from "./support/s3.ts";
 import { folderWith, writeFiles } from "./support/workspace.ts";
 
@@ -43,7 +42,7 @@ describeWithS3("terragrunt", "a unit with a remote state", () => {
     const found = await outcome(unit, { environment });
     expect(Object.keys(found.moves)).toHaveLength(3);
     expect(filesOf(base, found)).toEqual(["modules/child/moved.tf", "unit/moved-unit.tf"]);
-    writeBlocks(found.report.blocks);
+    expect(tfmoved(unit, ["suggest", "--write"], { env: environment }).status).toBe(0);
     rmSync(join(unit, ".terragrunt-cache"), { recursive: true });
 
     expect((await outcome(unit, { environment })).blocks).toEqual([]);
