@@ -5,25 +5,29 @@ import { describeWith } from "./support/binaries.ts";
 import { FIXTURES, outcome, plannedChanges, run, write } from "./support/project.ts";
 import { folderWith } from "./support/workspace.ts";
 
-const cases = readdirSync(join(FIXTURES, "refactorings")).map((name) => {
-  const read = (file) => readFileSync(join(FIXTURES, "refactorings", name, file), "utf8");
-  return {
-    name,
-    moves: {},
-    review: {},
-    undecidable: {},
-    varFiles: [],
-    ...JSON.parse(read("case.json")),
-    state: read("terraform.tfstate"),
-  };
-});
+const load = (folder) =>
+  readdirSync(join(FIXTURES, folder)).map((name) => {
+    const path = join(FIXTURES, folder, name);
+    const labels = JSON.parse(readFileSync(join(path, "case.json"), "utf8"));
+    return {
+      name,
+      path,
+      moves: {},
+      review: {},
+      undecidable: {},
+      varFiles: [],
+      ...labels,
+      state: readFileSync(join(path, "terraform.tfstate"), "utf8"),
+    };
+  });
+const cases = load("refactorings");
 
 // These have an edited object whose ID does not rule out a replacement. It is asked, and so is what hangs on it.
 const ASKED_FOR_AN_EDIT = ["aws-api-gateway-deep-chain", "github-cloudflare-opaque-ids", "netbox-small-integer-ids"];
 
-function checkOut({ name, state, varFiles }) {
+function checkOut({ path, state, varFiles }) {
   const dir = folderWith({ "terraform.tfstate": state });
-  cpSync(join(FIXTURES, "refactorings", name, "after"), dir, { recursive: true });
+  cpSync(join(path, "after"), dir, { recursive: true });
   const options = {
     state: join(dir, "terraform.tfstate"),
     variables: varFiles.map((file) => ({ file: join(dir, file) })),
@@ -31,7 +35,7 @@ function checkOut({ name, state, varFiles }) {
   return { dir, suggest: (more = {}) => outcome(dir, { ...options, ...more }) };
 }
 
-describe.each(cases)("$name", (refactoring) => {
+describe.each([...cases, ...load("traps")])("$name", (refactoring) => {
   test("makes the provable moves and no wrong one, and asks about the rest", async () => {
     const { moves, questions } = await checkOut(refactoring).suggest();
     const lenient = ASKED_FOR_AN_EDIT.includes(refactoring.name);

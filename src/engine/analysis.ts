@@ -13,14 +13,14 @@ import { matchAcrossTypes } from "./successors.ts";
 import { divertedByVariableFiles } from "./variable-files.ts";
 
 /** One state, and the root module that is to hold it. */
-export interface Site {
+export interface Target {
   readonly project: Project;
   readonly label: Located;
   readonly equivalences: readonly Equivalence[];
 }
 
-/** What is known of one site's objects, before it is put into blocks and scripts. */
-export interface Analysis extends Site {
+/** What is known of one target's objects, before it is put into blocks and scripts. */
+export interface Analysis extends Target {
   readonly evaluator: Evaluator;
   readonly pairing: Pairing;
   readonly assumed: ReadonlyMap<StoredObject, Assumed>;
@@ -29,8 +29,8 @@ export interface Analysis extends Site {
 }
 
 /** `guests` are objects of other states that may have come here. */
-export async function analyse(site: Site, guests: MatchInput["objects"] = []): Promise<Analysis> {
-  const { project, equivalences } = site;
+export async function analyse(target: Target, guests: MatchInput["objects"] = []): Promise<Analysis> {
+  const { project, equivalences } = target;
   const foreign = new Set(guests.map(({ object }) => object.address.resource.type));
   // Only a block can change a type, and no block crosses states.
   const isSure = (type: string) =>
@@ -44,5 +44,5 @@ export async function analyse(site: Site, guests: MatchInput["objects"] = []): P
   const onDefaults = await restingOnDefaults(project, evaluator, pairing);
   const assumed = await divertedByVariableFiles(project, evaluator, matcher, pairing, onDefaults);
   const sure = pairing.proposal.pairs.filter(({ object }) => !assumed.has(object));
-  return { ...site, evaluator, pairing, assumed, sure };
+  return { ...target, evaluator, pairing, assumed, sure };
 }

@@ -1,11 +1,12 @@
 import { mentionsIn, reach } from "../config/references.ts";
 import type { ModuleNode } from "../config/tree.ts";
 import type { Evaluation } from "../evaluate/inventory.ts";
+import type { Expression } from "../hcl/syntax.ts";
 import { keysOf } from "../match/flows.ts";
 import { textsIn } from "../match/spelling.ts";
 import { configAddress, type ResourceAddress } from "../model/address.ts";
 import { append, entryOf, groupBy } from "../model/collections.ts";
-import type { StoredObject } from "../model/inventory.ts";
+import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { Pair } from "../model/proposal.ts";
 import type { Need } from "../model/report.ts";
 import { isKnown, isMapping, isSequence, set, type Value } from "../model/value.ts";
@@ -48,7 +49,7 @@ export async function restingOnDefaults(
     let resting: Pair[] = [];
     // The keys of a map may be keys, or the names of attributes that the configuration cannot do without.
     for (const keysToo of isMapping(value) ? [false, true] : [false]) {
-      const other = disturb(value, keysToo);
+      const other = siblingKey(evaluator.root, value) ?? disturb(value, keysToo);
       const inputs =
         need.kind === "workspace"
           ? { workspace: String(other) }
@@ -58,7 +59,10 @@ export async function restingOnDefaults(
         await evaluator.evaluate({ ...inputs, lookup: pairing.lookup }),
       );
       if (pairs.some((pair) => changes.confirmedBy(pair))) break;
-      resting = moved.filter((pair) => changes.diverts(pair));
+      // A filter that picks the key by its name only switches instances off here, but would pick another in earnest.
+      const spells = ({ instance }: Pair) =>
+        typeof value === "string" && keysOf(instance.address).includes(value) && changes.drops(instance);
+      resting = moved.filter((pair) => changes.diverts(pair) || (hasNewWords(pair) && spells(pair)));
       if (resting.length > 0) break;
     }
     for (const pair of resting) append(unconfirmed, pair, need);
@@ -87,6 +91,18 @@ export function* inputsBehindKeys(root: ModuleNode, { module, resource }: Resour
     }
     node = step && node.children.get(step.name);
   }
+}
+
+/** Where a text picks an entry of a table in the root's locals, another of its keys. Any other text would only break the lookup. */
+function siblingKey({ module }: ModuleNode, value: Value): string | undefined {
+  const search = (expression: Expression): string[] => {
+    if (expression.kind !== "object") return [];
+    const keys = expression.items.flatMap(({ key }) => (key.kind === "literal" ? String(key.value) : []));
+    return typeof value === "string" && keys.includes(value)
+      ? keys.filter((key) => key !== value)
+      : expression.items.flatMap((item) => search(item.value));
+  };
+  return [...module.locals.values()].flatMap((local) => search(local.value))[0];
 }
 
 function disturb(value: Value, keysToo: boolean): Value {
@@ -145,5 +161,5 @@ function changesBetween(actual: Evaluation, disturbed: Evaluation) {
       )
     );
   };
-  return { diverts, confirmedBy };
+  return { diverts, confirmedBy, drops: ({ id }: Instance) => !disturbedIds.has(id) };
 }

@@ -9,7 +9,7 @@ import { supports } from "./features.ts";
 import { handOver } from "./handover.ts";
 import { isScriptable, scriptFor } from "./scripts.ts";
 import { crossingsOf, isPaired, type Share, shareAmongEnvironments, shareByRoot } from "./shares.ts";
-import type { Request } from "./sites.ts";
+import type { Request } from "./targets.ts";
 
 type Edits = Pick<
   Suggestion,

@@ -29,6 +29,7 @@ export function scriptFor(
   if (moves.length === 0) return [];
   const states = analyses.map(({ project, pairing }) => ({
     location: project.location,
+    serial: project.state.serial,
     objects: occupants(project.state),
     layout: pairing.evaluation.layout,
   }));

@@ -7,7 +7,7 @@ import { checkOutFile } from "./block-files.ts";
 import { editsFor } from "./edits.ts";
 import { leftovers } from "./leftovers.ts";
 import { analyseAcrossRoots } from "./roots.ts";
-import { openSites, type Request } from "./sites.ts";
+import { openTargets, type Request } from "./targets.ts";
 import { warningsOf } from "./warnings.ts";
 
 /** Works out which stored object is which new address, and the blocks and scripts that say so. It writes nothing. */
@@ -20,12 +20,12 @@ export async function suggest(request: Request = {}): Promise<Suggestion> {
 }
 
 async function run(request: Request): Promise<Suggestion> {
-  const sites = await openSites(request);
+  const targets = await openTargets(request);
   const out = request.out ? resolve(request.out) : undefined;
-  const warnings: Diagnostic[] = sites.flatMap(({ project }) => (out ? checkOutFile(project, out) : []));
+  const warnings: Diagnostic[] = targets.flatMap(({ project }) => (out ? checkOutFile(project, out) : []));
   const alone: Analysis[] = [];
-  for (const site of sites) alone.push(await analyse(site));
-  const analyses = sites.some(({ label }) => label.root) ? await analyseAcrossRoots(alone) : alone;
+  for (const target of targets) alone.push(await analyse(target));
+  const analyses = targets.some(({ label }) => label.root) ? await analyseAcrossRoots(alone) : alone;
 
   const { moves, ...edits } = editsFor(analyses, request, out);
   const rest = await leftovers(analyses);
@@ -34,7 +34,7 @@ async function run(request: Request): Promise<Suggestion> {
   const distinct = new Map([...warnings, ...edits.warnings].map((warning) => [JSON.stringify(warning), warning]));
   return {
     formatVersion: 1,
-    engine: sites[0]?.project.engine ?? "terraform",
+    engine: targets[0]?.project.engine ?? "terraform",
     moves,
     ...rest,
     ...edits,

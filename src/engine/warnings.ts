@@ -4,6 +4,7 @@ import { formatAddress } from "../model/address.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Analysis } from "./analysis.ts";
 import { supports } from "./features.ts";
+import { stalePlanWarnings } from "./plan/complete.ts";
 
 const MAX_OF_A_KIND = 10;
 
@@ -12,7 +13,7 @@ export async function warningsOf(
   { project, label, pairing: { evaluation, standings } }: Analysis,
   unsettled: boolean,
 ): Promise<Diagnostic[]> {
-  const warnings = [...project.warnings];
+  const warnings = [...project.warnings, ...stalePlanWarnings(project.plan, evaluation)];
   for (const [origin, message] of [...evaluation.errors].slice(0, MAX_OF_A_KIND)) {
     const remedy = "It counts as unknown. See whether `terraform validate` agrees.";
     warnings.push({

@@ -8,6 +8,7 @@ import {
   compareAt,
   emptyComparison,
   type Finding,
+  type Opening,
   Strength,
 } from "./compare.ts";
 import { isEquivalent, isWaived } from "./equivalences.ts";
@@ -17,6 +18,10 @@ import type { ProviderCheck } from "./providers.ts";
 /** Everything that one instance's arguments and one object's attributes say of each other. */
 export interface Assessment extends Comparison {
   readonly identity: Identity;
+  /** The loose openings, which `openings` leaves out. */
+  readonly hints: readonly Opening[];
+  /** Some stored text is unknown or ignored on the other side, and may be just what tells the two apart. */
+  readonly incomplete: boolean;
   /** No conflict. */
   readonly clean: boolean;
   /** Something agrees that is more than a number or a boolean. */
@@ -82,7 +87,11 @@ export function assess(
   return {
     agreements,
     conflicts,
-    openings: all.openings.filter(counts),
+    openings: all.openings.filter((opening) => counts(opening) && !opening.loose),
+    hints: all.openings.flatMap((opening) => (counts(opening) && !opening.loose ? [] : { ...opening, loose: true })),
+    incomplete:
+      blind.some(({ stored }) => stored !== "") ||
+      all.conflicts.some((conflict) => conflict.kind === "text" && isIgnored(instance, conflict.path)),
     blind,
     identity: judgeIdentity(object, agreements, conflicts, unseen),
     clean: conflicts.length === 0,
@@ -91,7 +100,7 @@ export function assess(
 }
 
 /** The distinct attribute paths of some findings, for a report. */
-export function pathsOf(findings: readonly Finding[]): string[] {
+export function pathsOf(findings: readonly Pick<Finding, "path">[]): string[] {
   return [...new Set(findings.map(({ path }) => path.join(".")))];
 }
 

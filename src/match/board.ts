@@ -134,7 +134,7 @@ export class Board {
       // What merely replaces an object at its address says nothing of that object's surroundings.
       if (!assessment.clean && isUnrelated(pool, assessment)) continue;
       this.flows.add(old, side);
-      for (const opening of assessment.openings) {
+      for (const opening of [...assessment.openings, ...assessment.hints]) {
         for (const referent of this.referents(opening.value) ?? []) {
           referent.sightings.push({ ...opening, consumer: side });
           affected.add(referent);

@@ -37,6 +37,7 @@ export interface Finding {
 
 export interface Agreement extends Finding {
   readonly strength: number;
+  readonly inDocument?: boolean;
 }
 
 export interface Conflict extends Finding {
@@ -51,6 +52,8 @@ export interface Opening {
   readonly path: AttributePath;
   readonly value: Value;
   readonly stored: readonly Value[];
+  /** The value is ignored or known to be edited. It may still show which object was meant, but rules none out. */
+  readonly loose?: boolean;
 }
 
 export interface Comparison {
@@ -142,7 +145,7 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
     typeof stored === "number" && typeof configured === "string" && /^[\d.]+$/.test(text) && Number(text) === stored;
   if (text === storedText || sameNumber || isRespelling(text, storedText)) {
     const strength = setting ? Strength.setting : text === storedText ? Strength.exact : Strength.respelled;
-    out.agreements.push({ path: place.path, stored: storedText, strength });
+    out.agreements.push({ path: place.path, stored: storedText, strength, inDocument: place.inDocument });
   } else {
     out.conflicts.push({
       path: place.path,
@@ -282,9 +285,13 @@ function compareUnknown(configured: Unknown, stored: Value, place: Place, out: C
   if (configured.form === "template" && !isSequence(stored) && document === undefined && !isDigest(text)) {
     if (!fitsTemplate(configured, text)) {
       differ(out, place, stored, text === "" ? "presence" : "text");
+      if (awaitsPairing(configured))
+        out.openings.push({ path: place.path, value: configured, stored: [stored], loose: true });
       return;
     }
-    const telling = configured.parts.some((part) => typeof part === "string" && /[\p{L}\d]{2}/u.test(part));
+    // A short ending fits much, and no pairing will fill the hole of a missing input to show whether it was right.
+    const literal = configured.parts.filter((part) => typeof part === "string").join("");
+    const telling = /[\p{L}\d]{2}/u.test(literal) && (awaitsPairing(configured) || literal.length * 4 >= text.length);
     if (telling) out.agreements.push({ path: place.path, stored: text, strength: Strength.partial });
     if (telling && !awaitsPairing(configured)) return;
   }

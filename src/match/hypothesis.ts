@@ -1,14 +1,12 @@
 import { take } from "../model/collections.ts";
 import { type Reference, substitute } from "../model/unknown.ts";
-import { isKnown, isMapping, isUnknown, type Value } from "../model/value.ts";
+import { fingerprint, isKnown, isMapping, isSequence, isUnknown, type Value } from "../model/value.ts";
 import type { Board } from "./board.ts";
 import { compareAt, isIdName, type Opening } from "./compare.ts";
-import { changeOf } from "./flows.ts";
-import { isPartOfIdentity } from "./identity.ts";
+
 import { readReference, referencesIn } from "./resolver.ts";
-import { isFree, type New, type Old } from "./sides.ts";
+import type { New, Old } from "./sides.ts";
 import { isSetting, textsIn } from "./spelling.ts";
-import { isLightlyEdited } from "./weights.ts";
 
 // What would follow, for the values that refer to an instance, if it were a given object.
 
@@ -34,44 +32,116 @@ function referencesTo(side: New, value: Value): Reference[] {
   return referencesIn(value).filter(({ instance }) => instance === side.instance.id);
 }
 
-/** `confirms`: the stored value is what this object would give. `allows`: other unknowns still hide the answer. */
-export function test(board: Board, opening: Opening, side: New, old: Old): "confirms" | "allows" | "contradicts" {
-  if (opening.stored.length > MAX_ALTERNATIVES) return "allows";
-  const given = (reference: Reference) => board.lookup(reference);
-  const before = substitute(opening.value, given);
-  const after = substitute(before, (reference) =>
-    reference.instance === side.instance.id ? readReference(reference, old.object) : reference,
+/** How well a value agrees with a stored one; below zero if it conflicts. */
+function weigh({ path }: Opening, value: Value, stored: Value): number {
+  // Within a list, as the stored values came, an object is a block with defaults.
+  const { agreements, conflicts } = compareAt(
+    path,
+    isMapping(value) ? { kind: "tuple", items: [value] } : value,
+    stored,
   );
-  const weight = (value: Value, stored: Value) => {
-    // Within a list, as the stored values came, an object is a block with defaults.
-    const { agreements, conflicts } = compareAt(
-      opening.path,
-      isMapping(value) ? { kind: "tuple", items: [value] } : value,
-      stored,
-    );
-    return conflicts.length > 0 ? -1 : agreements.reduce((sum, { strength }) => sum + 1 + strength, 0);
-  };
-  const fitting = opening.stored.filter((stored) => weight(after, stored) >= 0);
-  if (fitting.length === 0) return "contradicts";
-  // A template with other holes left agrees no more strongly than before, but it now spells out this object's value.
-  const spelled = partsOf(before).some((part) => isReference(part) && part.instance === side.instance.id);
-  const better = (stored: Value) =>
-    (spelled && weight(after, stored) > 0) || weight(after, stored) > weight(before, stored);
-  // Nor can any other text with several holes be worked out, but it may show the value as it is.
-  const own = isKnown(after) ? [] : referencesTo(side, before).map((reference) => readReference(reference, old.object));
-  const shows = (stored: Value) =>
-    own.some((text) => typeof text === "string" && typeof stored === "string" && wordsIn(stored).includes(text));
-  return fitting.some((stored) => better(stored) || shows(stored)) ? "confirms" : "allows";
+  return conflicts.length > 0 ? -1 : agreements.reduce((sum, { strength }) => sum + 1 + strength, 0);
 }
 
-/** Whether what the opening reads of the object is its own, rather than a setting or a value that others share. */
+function supposing(value: Value, side: New, old: Old): Value {
+  return substitute(value, (reference) =>
+    reference.instance === side.instance.id ? readReference(reference, old.object) : reference,
+  );
+}
+
+type Verdict = "confirms" | "allows" | "contradicts";
+
+/** `confirms`: the stored value is what this object would give. `allows`: other unknowns still hide the answer. */
+export function test(board: Board, opening: Opening, side: New, old: Old): Verdict {
+  if (opening.stored.length > MAX_ALTERNATIVES) return "allows";
+  const before = substitute(opening.value, (reference) => board.lookup(reference));
+  const verdict = judge(board, opening, before, side, old);
+  if (verdict === "confirms" || (verdict === "contradicts" && !opening.loose)) return verdict;
+  return shows(opening, before, side, old) ? "confirms" : "allows";
+}
+
+function judge(board: Board, opening: Opening, before: Value, side: New, old: Old): Verdict {
+  const after = supposing(before, side, old);
+  const fitting = opening.stored.filter((stored) => weigh(opening, after, stored) >= 0);
+  if (fitting.length === 0) return "contradicts";
+  // Lists agree in any order, so only the same order says whose list it is.
+  if (isReference(before) && isSequence(after))
+    return fitting.some((stored) => fingerprint(stored) === fingerprint(after)) ? "confirms" : "allows";
+  // A template with other holes left agrees no more strongly than before, but it now spells out this object's value.
+  const spelled = partsOf(before).some((part) => isReference(part) && part.instance === side.instance.id);
+  if (fitting.some((stored) => weigh(opening, after, stored) > (spelled ? 0 : weigh(opening, before, stored))))
+    return "confirms";
+  if (isKnown(after)) return "allows";
+  const solutions = solutionsOf(board, opening, before);
+  return solutions.length === 0
+    ? "allows"
+    : solutions.some((solution) => solution.get(side) === old)
+      ? "confirms"
+      : "contradicts";
+}
+
+/** How many ways of pairing the instances behind one function are tried. */
+const MAX_COMBINATIONS = 256;
+const solved = new WeakMap<Opening, { readonly pairCount: number; readonly solutions: ReadonlyMap<New, Old>[] }>();
+
+/** Each way of pairing all the instances that a value waits for which gives a stored value. None if they are too many. */
+function solutionsOf(board: Board, opening: Opening, value: Value): ReadonlyMap<New, Old>[] {
+  const earlier = solved.get(opening);
+  if (earlier?.pairCount === board.pairs.length) return earlier.solutions;
+  const choices = (board.referents(value) ?? []).map((side) => ({
+    side,
+    olds: board.poolOf(side).fits(board.poolOf(side).groupOf(side)),
+  }));
+  let trials =
+    choices.reduce((count, { olds }) => count * olds.length, 1) > MAX_COMBINATIONS
+      ? []
+      : [{ value, pairs: new Map<New, Old>() }];
+  for (const { side, olds } of choices) {
+    trials = trials.flatMap((trial) =>
+      olds.flatMap((old) =>
+        [...trial.pairs.values()].includes(old)
+          ? []
+          : { value: supposing(trial.value, side, old), pairs: new Map(trial.pairs).set(side, old) },
+      ),
+    );
+  }
+  const solutions = trials.flatMap((trial) =>
+    isKnown(trial.value) && opening.stored.some((stored) => weigh(opening, trial.value, stored) > 0) ? trial.pairs : [],
+  );
+  solved.set(opening, { pairCount: board.pairs.length, solutions });
+  return solutions;
+}
+
+/** Where a text cannot be worked out, or was edited, it may still show the object's value as it is. */
+function shows({ stored }: Opening, value: Value, side: New, old: Old): boolean {
+  const parts = partsOf(value);
+  return referencesTo(side, value).some((reference) => {
+    const own = readReference(reference, old.object);
+    if (typeof own !== "string" || own.length < 8) return false;
+    // What stands just before a hole tells it from the other holes.
+    const lead = parts[parts.indexOf(reference) - 1];
+    const sought =
+      typeof lead === "string" && parts.filter(isUnknown).length > 1 ? lead.replace(/^.*\s(?=.)/s, "") + own : own;
+    return stored.some(
+      (text) => typeof text === "string" && (parts.length > 0 ? text : wordsIn(text)).includes(sought),
+    );
+  });
+}
+
+/** Whether what the opening reads of the object is its own, rather than a value that any of its type might have. */
 export function readsOwnValue(board: Board, opening: Opening, side: New, old: Old): boolean {
+  const pool = board.poolOf(side);
   return referencesTo(side, opening.value).some((reference) => {
     const [attribute = "id"] = reference.path.map(String);
-    return textsIn(readReference(reference, old.object)).some(
-      (stored) =>
-        (!isSetting(stored) || isIdName(attribute)) &&
-        board.poolOf(side).holderCount({ path: [attribute], stored }) === 1,
+    const value = readReference(reference, old.object);
+    // A small number says something only where the other objects have other numbers.
+    const telling = (text: string) =>
+      !isSetting(text) || isIdName(attribute) || (pool.olds.length > 1 && /\d/.test(text));
+    if (isSequence(value) && value.items.length > 2 && isReference(opening.value)) return true;
+    const givesSame = (other: Old) =>
+      other !== old && fingerprint(readReference(reference, other.object)) === fingerprint(value);
+    return textsIn(value).some(
+      (stored) => telling(stored) && !pool.someHolder({ path: [attribute], stored }, givesSame),
     );
   });
 }
@@ -110,47 +180,4 @@ function cutOut(value: Value, text: string): string[] {
 /** Whether any paired object holds a value for this instance that the object would not give. */
 export function isContradicted(board: Board, side: New, old: Old): boolean {
   return take(side.sightings, MAX_ALTERNATIVES).some((sighting) => test(board, sighting, side, old) === "contradicts");
-}
-
-/** Whether an instance has no conflict with the object at its own address. */
-export function agreesAtHome(board: Board, side: New | undefined): boolean {
-  return (
-    side?.home !== undefined && isFree(side) && isFree(side.home) && board.poolOf(side).assess(side, side.home).clean
-  );
-}
-
-/**
- * Whether each instance that this one still waits for, and so on from there, has a free object that bears the pair out.
- * Until then a subnet is not its namesake, since its network may be a new one. For a pair with proof of its own,
- * `lenient` lets such an object be lightly edited.
- */
-export function isSupported(board: Board, side: New, old: Old, lenient = false): boolean {
-  const assumed = new Map([[side, old]]);
-  for (const [consumer, held] of assumed) {
-    const change = changeOf(held.address, consumer.instance.address);
-    for (const opening of board.poolOf(consumer).assess(consumer, held).openings) {
-      for (const referent of board.referents(opening.value) ?? []) {
-        const pool = board.poolOf(referent);
-        const resembles = (other: Old) => {
-          const assessment = pool.assess(referent, other);
-          return (
-            assessment.clean ||
-            (lenient && !isPartOfIdentity(opening.stored, held.object) && isLightlyEdited(pool, assessment))
-          );
-        };
-        // Lookalikes keep their addresses, unless they change just as their consumer does.
-        const admissible = (other: Old) =>
-          other === referent.home ||
-          !(agreesAtHome(board, referent) || agreesAtHome(board, other.home)) ||
-          changeOf(other.address, referent.instance.address) === change;
-        const earlier = assumed.get(referent);
-        const witness = (earlier ? [earlier] : suspects(board, opening, referent))?.find(
-          (other) => test(board, opening, referent, other) !== "contradicts" && resembles(other) && admissible(other),
-        );
-        if (!witness) return false;
-        assumed.set(referent, witness);
-      }
-    }
-  }
-  return true;
 }

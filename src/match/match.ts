@@ -4,10 +4,12 @@ import { Board, type MatchInput } from "./board.ts";
 import { askQuestions, asNew } from "./questions.ts";
 import { byAddress, byDefault } from "./rules/address.ts";
 import { byAttributes, byAttributesSoFar } from "./rules/attributes.ts";
-import { byConsumers, byDependants } from "./rules/consumers.ts";
+import { byConsumers } from "./rules/consumers.ts";
+import { byDependants } from "./rules/dependants.ts";
 import { byIdentity, byImport } from "./rules/identity.ts";
 import type { Rule } from "./rules/rule.ts";
 import { byKey, byModule } from "./rules/siblings.ts";
+import { byTrial } from "./rules/trial.ts";
 import { isFree, type New } from "./sides.ts";
 
 export type { MatchInput };
@@ -20,6 +22,7 @@ const RULES: readonly Rule[] = [
   byAttributesSoFar,
   byIdentity,
   byConsumers,
+  byTrial,
   byModule,
   byDefault,
   byDependants,
@@ -28,7 +31,7 @@ const RULES: readonly Rule[] = [
 ];
 
 /** These survey the whole board, so they wait for a fresh look at everything and do not follow each decision. */
-const SWEEPING: ReadonlySet<Rule> = new Set([byModule, byDependants, byKey]);
+const SWEEPING: ReadonlySet<Rule> = new Set([byTrial, byModule, byDependants, byKey]);
 
 /** Pairs old objects with new instances, and asks where the evidence is thin. */
 export function match(input: MatchInput): Proposal {

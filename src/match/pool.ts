@@ -96,6 +96,10 @@ export class Pool {
     return this.#postingOf(finding)?.size ?? 1;
   }
 
+  someHolder(finding: Finding, passes: (old: Old) => boolean): boolean {
+    return (this.#postingOf(finding)?.first(1, passes).length ?? 0) > 0;
+  }
+
   /** Whether no other object of the type, paired or not, holds all of these values. */
   singlesOut(findings: readonly Finding[]): boolean {
     const [rarest, inAll] = this.#intersection(findings.flatMap((finding) => this.#postingOf(finding) ?? []));

@@ -1,19 +1,22 @@
-import { entryOf, groupBy, take } from "../model/collections.ts";
+import { append, entryOf, groupBy, take } from "../model/collections.ts";
 import type { Instance } from "../model/inventory.ts";
 import { type Doubt, MAX_CANDIDATES, type Proposal, type Question } from "../model/proposal.ts";
 import { type Reference, substitute } from "../model/unknown.ts";
 import { isMapping } from "../model/value.ts";
 import { type Assessment, pathsOf } from "./assess.ts";
 import type { Board } from "./board.ts";
+import type { Opening } from "./compare.ts";
 import { blockOf, keysOf } from "./flows.ts";
+import { test } from "./hypothesis.ts";
 import { hasSegment, identifiersOf } from "./identity.ts";
 import { isNamesake, likeness } from "./likeness.ts";
 import type { Group } from "./pool.ts";
 import { readReference } from "./resolver.ts";
-import { dependantsOn, sighted } from "./rules/consumers.ts";
+import { sighted } from "./rules/consumers.ts";
+import { dependantsOn } from "./rules/dependants.ts";
 import { eachAlone } from "./rules/rule.ts";
 import { isFree, type New, type Old } from "./sides.ts";
-import { agreementWeight, conflictWeight, isUnrelated } from "./weights.ts";
+import { agreementWeight, conflictWeight, isDistinguished, isUnrelated } from "./weights.ts";
 
 /** Whether a person might say that these are one object. Much may conflict if the names or a consumer suggest it. */
 function isPlausible(board: Board, side: New, old: Old, isSighted: boolean): boolean {
@@ -183,10 +186,27 @@ function carry(board: Board, options: readonly Option[], chosen: ReadonlyMap<New
     const old = side && chosen.get(side)?.old;
     return old ? readReference(reference, old.object) : reference;
   };
+  // And the other way: a chosen consumer tells which object it holds, if it has a reason of its own to be chosen.
+  const held = new Map<New, Opening[]>();
+  for (const { side, old, assessment } of chosen.values()) {
+    const pool = board.poolOf(side);
+    const { openings = [], hints = [] } =
+      side.awaits.length > 0 && isDistinguished(pool, assessment) ? pool.assess(side, old) : {};
+    for (const opening of [...openings, ...hints])
+      for (const referent of board.referents(opening.value) ?? []) append(held, referent, opening);
+  }
   const supposed = new Map<New, New>();
   return options.map((option) => {
-    const { side, old, assessment, score } = option;
-    if (side.awaits.length === 0) return option;
+    const { side, old, assessment } = option;
+    const score =
+      option.score +
+      (held
+        .get(side)
+        ?.slice(0, 4)
+        .some((opening) => test(board, opening, side, old) === "confirms")
+        ? 2
+        : 0);
+    if (side.awaits.length === 0) return score === option.score ? option : { ...option, score };
     const resolved = entryOf(supposed, side, () => {
       const args = substitute(side.args, lookup);
       return { ...side, args: isMapping(args) ? args : side.args };

@@ -94,8 +94,9 @@ export function isRespelling(configured: string, stored: string): boolean {
   const [left = "", right = ""] = [configured, stored].map((text) =>
     text.trim().replaceAll("\r\n", "\n").replace(/\.$/, ""),
   );
-  // A provider folds to one case. Two different mixtures are two names.
-  if (right === left || right === left.toLowerCase() || right === left.toUpperCase()) return true;
+  // A provider folds a word or a host name to one case. Two mixtures are two names, and so are two paths.
+  if (right === left || (!left.includes("/") && (right === left.toLowerCase() || right === left.toUpperCase())))
+    return true;
   if (/^[A-Z][\w ]+$/.test(left) && right === left.toLowerCase().replaceAll(" ", "")) return true;
   // Without a unit, `1.10` and `1.1` are two versions and `007` is a code.
   const measured = /^[\d.]/.test(left) && /[a-z]/i.test(left + right);

@@ -14,8 +14,9 @@ export interface State {
   readonly deposedOnly: readonly ResourceAddress[];
   /** Which program wrote it, where its providers' registry tells. */
   readonly engine: Engine | undefined;
-  /** Only a raw state has one. */
+  /** Only a raw state has these two. */
   readonly lineage: string | undefined;
+  readonly serial: number | undefined;
 }
 
 export const EMPTY_STATE = assemble([]);
@@ -63,7 +64,7 @@ export function parseState(bytes: Uint8Array, file: string): State {
   try {
     if (typeof json.format_version === "string" && !("provider_schemas" in json)) return shownState(json);
     if (json.version === 4 && ("resources" in json || "lineage" in json)) {
-      return assemble(records(json.resources).flatMap(rawEntries), json.lineage);
+      return assemble(records(json.resources).flatMap(rawEntries), json);
     }
   } catch (error) {
     throw error instanceof Malformed ? refuse(`This state is damaged: ${error.message}.`) : error;
@@ -79,7 +80,7 @@ export function shownState({ values }: JsonObject): State {
   return assemble(values === undefined ? [] : shownEntries(record(record(values).root_module)));
 }
 
-function assemble(entries: readonly Entry[], lineage?: Json): State {
+function assemble(entries: readonly Entry[], { lineage, serial }: JsonObject = {}): State {
   const current = entries.filter(({ deposed }) => !deposed).map((entry) => entry.object);
   const deposed = new Map(
     entries.flatMap(({ deposed, object }) => (deposed ? [[JSON.stringify(object.address), object.address]] : [])),
@@ -91,6 +92,7 @@ function assemble(entries: readonly Entry[], lineage?: Json): State {
     deposedOnly: [...deposed.values()],
     engine: engineOfRegistry(entries.map(({ providerSource }) => providerSource)),
     lineage: typeof lineage === "string" && lineage !== "" ? lineage : undefined,
+    serial: typeof serial === "number" ? serial : undefined,
   };
 }
 

@@ -2,7 +2,9 @@ import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { Strength } from "../compare.ts";
 import { isFree, type New, type Old } from "../sides.ts";
+import { mayHaveShifted } from "../support.ts";
 import { isDistinguished, isUnrelated } from "../weights.ts";
+import { claimantsByConsumer, sighted } from "./consumers.ts";
 import { eachAlone, holdsHome } from "./rule.ts";
 
 function stay(side: New, old: Old): Decision {
@@ -25,6 +27,7 @@ export const byDefault = eachAlone((board, side) => {
   if (!home || !isFree(home)) return undefined;
   const undecided = (referent: New) => isFree(referent) && referent.home !== undefined && isFree(referent.home);
   if (side.awaits.some(undecided)) return undefined;
+  if (isShiftSighted(board, side, home)) return undefined;
   const assessment = board.poolOf(side).assess(side, home);
   return assessment.clean || !hasBetterPairing(board, side, home, assessment) ? stay(side, home) : undefined;
 });
@@ -45,4 +48,10 @@ function hasBetterPairing(board: Board, side: New, home: Old, atHome: Assessment
         (rival) => isBetter(pool.assessGroup(rival, home)) && [...rival.free].some((other) => !holdsHome(board, other)),
       )
   );
+}
+
+/** Whether a consumer holds the value of a neighbour in this list, for the instance or in place of its object. */
+function isShiftSighted(board: Board, side: New, home: Old): boolean {
+  const others = claimantsByConsumer(home).filter((other) => isFree(other) && mayHaveShifted(board, other, home));
+  return others.length > 0 || [...sighted(board, side).keys()].some((old) => mayHaveShifted(board, side, old));
 }

@@ -2,10 +2,11 @@ import { only } from "../../model/collections.ts";
 import { type Assessment, outweighs } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { Strength } from "../compare.ts";
-import { isSupported } from "../hypothesis.ts";
 import type { Group, Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
+import { isSupported } from "../support.ts";
 import { isName } from "../weights.ts";
+import { desertionCheck } from "./dependants.ts";
 import { dissentCheck } from "./dissent.ts";
 import { isOwnEvidence } from "./own-evidence.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
@@ -25,7 +26,7 @@ export const byAttributesSoFar: Rule = (board, sides) =>
   );
 
 function decideAll(board: Board, sides: readonly New[]): Decision[] {
-  const dissents = dissentCheck(board);
+  const [dissents, isDeserted] = [dissentCheck(board), desertionCheck(board)];
   return sides.flatMap((side) => {
     const pool = board.poolOf(side);
     const group = pool.groupOf(side);
@@ -36,7 +37,7 @@ function decideAll(board: Board, sides: readonly New[]): Decision[] {
     const assessment = pool.assessGroup(group, old);
 
     const proved =
-      isOwnEvidence(board, side, old, assessment) &&
+      isOwnEvidence(board, side, old, assessment, isDeserted) &&
       pool.claimants(old).every((rival) => rival === group || leads(pool, assessment, rival, old)) &&
       isAvailable(board, side, old) &&
       (assessment.identity.confirmed || !(dissents(side, old) || mayBeAnEdit(pool, side, old))) &&

@@ -3,9 +3,9 @@ import { isPrimitive } from "../../model/value.ts";
 import type { Assessment } from "../assess.ts";
 import type { Board } from "../board.ts";
 import type { AttributePath, Conflict } from "../compare.ts";
-import { isSupported } from "../hypothesis.ts";
 import { identifiersOf, isPartOfIdentity } from "../identity.ts";
 import { isFree, type New, type Old } from "../sides.ts";
+import { isSupported } from "../support.ts";
 import { isPointer } from "../weights.ts";
 
 import { leavesOutScope } from "./own-evidence.ts";

@@ -14,28 +14,43 @@ import { isName, isPointer } from "../weights.ts";
  * Whether what agrees is the object's own, rather than what any object of its type might have. Rarity cannot tell
  * that where the type has few objects: the only key in a state is not every new key of its algorithm.
  */
-export function isOwnEvidence(board: Board, side: New, old: Old, assessment: Assessment): boolean {
+export function isOwnEvidence(
+  board: Board,
+  side: New,
+  old: Old,
+  assessment: Assessment,
+  isDeserted: (old: Old) => boolean,
+): boolean {
   const pool = board.poolOf(side);
-  const { agreements, blind, identity } = assessment;
+  const { agreements, blind, identity, incomplete } = assessment;
   if (identity.unverified || leavesOutScope(side, old)) return false;
   const texts = agreements.filter(({ strength }) => strength > Strength.setting);
   const names = texts.filter((found) => isName(found) && !isPointer(found.path));
   if (identity.confirmed || names.some(({ path }) => path.at(-1)?.toLowerCase() === "name")) return true;
-  if (dropsMap(pool, side, old)) return false;
+  if (drops(isMapping, pool, side, old)) return false;
   if (names.length > 0) return true;
-  if (blind.some(({ path, stored }) => stored !== "" && isPointer(path))) return false;
 
   const chosen = texts.filter((found) => !isConstant(found));
+  const refers = ({ stored }: Agreement) => namesOn(board).has(stored);
+  if (blind.some(({ path, stored }) => stored !== "" && isPointer(path))) return false;
+  if (incomplete && !(pool.singlesOut(agreements) && (chosen.length > 1 || pool.olds.length > 1))) return false;
+  // Many objects have the same parent or a stock document. Then what the object held and served has to be there too.
+  const borrowed = chosen.every((found) => refers(found) || found.inDocument);
+  if (borrowed && (isDeserted(old) || drops(isBlocks, pool, side, old))) return false;
+
   const contrasts = (found: Agreement) => pool.olds.length > 1 && pool.holderCount(found) === 1;
-  return (
-    chosen.length > 1 ||
-    chosen.some((found) => !mayBeChoice(found, old) || namesOn(board).has(found.stored) || contrasts(found))
-  );
+  return chosen.length > 1 || chosen.some((found) => !mayBeChoice(found, old) || refers(found) || contrasts(found));
 }
 
-/** `ENCRYPT_DECRYPT` is a provider's word, and punctuation nobody's. */
+/** `ENCRYPT_DECRYPT` is a provider's word, `30s` a setting, and punctuation nobody's. */
 function isConstant({ stored }: Agreement): boolean {
-  return /^[A-Z][A-Z\d_]*$/.test(stored) ? stored.length < 16 || stored.includes("_") : !/[\p{L}\d]/u.test(stored);
+  if (/^[A-Z][A-Z\d_]*$/.test(stored)) return stored.length < 16 || stored.includes("_");
+  return /^\d{1,4}[a-z]{1,2}$/i.test(stored) || !/[\p{L}\d]/u.test(stored);
+}
+
+/** Blocks that hold an address or a path, where a provider's defaults would hold words and numbers. */
+function isBlocks(value: Value): boolean {
+  return isSequence(value) && value.items.some(isMapping) && textsIn(value).some((text) => text.includes("/"));
 }
 
 /** The names of all stored objects. A word that is one of them refers to that object. */
@@ -52,11 +67,11 @@ function mayBeChoice({ path, stored }: Agreement, { address }: Old): boolean {
   return !usersOwn && !caption && /^[a-z]+$/i.test(stored);
 }
 
-/** A provider fills in plain attributes, but a map of texts is usually the user's: tags, triggers, keepers. */
-function dropsMap(pool: Pool, { instance, args }: New, { object }: Old): boolean {
+/** A provider fills in plain attributes, but a structure is usually the user's: tags, keepers, rules. Is one now unset? */
+function drops(isStructure: (value: Value) => boolean, pool: Pool, { instance, args }: New, { object }: Old): boolean {
   const unset = [...object.attributes.entries].filter(
     ([name, value]) =>
-      isMapping(value) &&
+      isStructure(value) &&
       !args.entries.has(name) &&
       !isIgnored(instance, [name]) &&
       !isWaived(pool.standards.rules, [name]),

@@ -2,8 +2,8 @@ import type { Evidence } from "../../model/proposal.ts";
 import { type Assessment, pathsOf } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { Strength } from "../compare.ts";
-import { agreesAtHome, isSupported } from "../hypothesis.ts";
 import type { New, Old } from "../sides.ts";
+import { agreesAtHome, isSupported } from "../support.ts";
 
 /** Looks at some free instances, all against the same board, so that their order cannot matter. */
 export type Rule = (board: Board, sides: readonly New[]) => Decision[];

@@ -3,10 +3,12 @@ import { groupBy, only } from "../../model/collections.ts";
 import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { blocksOf, keysOf } from "../flows.ts";
-import { isContradicted, isSupported } from "../hypothesis.ts";
+import { isContradicted } from "../hypothesis.ts";
 import type { Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
+import { isSupported } from "../support.ts";
 import { isLightlyEdited } from "../weights.ts";
+import { desertionCheck } from "./dependants.ts";
 import { dissentCheck } from "./dissent.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
 
@@ -83,7 +85,7 @@ export const byModule: Rule = (board, sides) => {
 /** An instance of a renamed block keeps its key, if that is a word. Any two lists share their indices. */
 export const byKey: Rule = (board, sides) => {
   const byKeys = neighbourhoods(board, (address) => `${address.resource.type} ${keysOf(address)}`);
-  const dissents = dissentCheck(board);
+  const [dissents, isDeserted] = [dissentCheck(board), desertionCheck(board)];
   const options = sides.flatMap((side) => {
     const to = side.instance.address;
     const keys = [...to.module, to.resource].flatMap(({ key }) => key ?? []);
@@ -97,7 +99,7 @@ export const byKey: Rule = (board, sides) => {
     const others = board.flows.keepsKeys(old, side);
     // Toggles share their one key. Several are no coincidence.
     const several = (byBlocks.get(blocksOf(old, side))?.length ?? 0) > 1 && !assessment.identity.unverified;
-    const proved = (others ?? several) && !dissents(side, old);
+    const proved = (others ?? (several && !isDeserted(old))) && !dissents(side, old);
     return proved ? [{ side, old, evidence: [{ kind: others ? "siblings" : "key" }, ...agreeing(assessment)] }] : [];
   });
 };

@@ -4,7 +4,7 @@ import { InputError } from "../model/diagnostic.ts";
 import { parseEquivalence } from "../model/equivalence.ts";
 import type { Located } from "../model/report.ts";
 import { diskTree } from "../sources/disk.ts";
-import type { Site } from "./analysis.ts";
+import type { Target } from "./analysis.ts";
 import type { SuggestOptions } from "./options.ts";
 import { listWorkspaces, openProject } from "./project.ts";
 
@@ -30,7 +30,7 @@ interface Choice {
 }
 
 /** Reads each state that a request is about, with its root module. */
-export async function openSites(request: Request): Promise<Site[]> {
+export async function openTargets(request: Request): Promise<Target[]> {
   const dirs = [...new Set([request.dir ?? "."].flat().map((dir) => resolve(dir)))];
   const states = [request.state ?? []].flat();
   const [dir = resolve(".")] = dirs;
@@ -40,16 +40,16 @@ export async function openSites(request: Request): Promise<Site[]> {
       : await environmentsOf(request, { ...request, dir, state: undefined }, states);
 
   const given = (request.ignore ?? []).map((rule) => parseEquivalence(rule));
-  const sites: Site[] = [];
+  const targets: Target[] = [];
   for (const { options, label } of choices) {
     const project = await openProject(options);
     // The root module has one state of its own, so each of several files is worked on where it lies.
     const local = (project.root.module.backend?.type ?? "local") === "local";
     const file = label.environment && local && typeof options.state === "string" ? resolve(options.state) : undefined;
     const equivalences = [...readSettings(diskTree(options.dir ?? dir)).equivalences, ...given];
-    sites.push({ project: { ...project, location: { ...project.location, file } }, label, equivalences });
+    targets.push({ project: { ...project, location: { ...project.location, file } }, label, equivalences });
   }
-  return sites;
+  return targets;
 }
 
 function rootsOf(request: Request, dirs: readonly string[], states: readonly StateSource[]): Choice[] {
