@@ -63,7 +63,11 @@ function requireInit({ files, unit, invocation: { binary, environment } }: Site,
 
 /** OpenTofu lets the backend and the encryption key read variables. */
 export function earlyFlags({ engine }: Pick<Site, "engine">, { variables = [] }: SuggestOptions): string[] {
-  return (engine === "tofu" ? variables : []).map((option) =>
+  return engine === "tofu" ? variableFlags(variables) : [];
+}
+
+export function variableFlags(variables: NonNullable<SuggestOptions["variables"]>): string[] {
+  return variables.map((option) =>
     "file" in option ? `-var-file=${resolve(option.file)}` : `-var=${option.name}=${option.value}`,
   );
 }

@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { VariableOption } from "../config/assignments.ts";
 import { InputError } from "../model/diagnostic.ts";
 import { decodeText } from "../model/json.ts";
 import { backendWorkspaces } from "../sources/backend.ts";
 import { type Invocation, runBinary } from "../sources/binary.ts";
-import { earlyFlags } from "./own-state.ts";
+import { inPrivateFolder } from "../sources/private-folder.ts";
+import { earlyFlags, variableFlags } from "./own-state.ts";
 import type { Site } from "./site.ts";
 
 /** The binary failed, and `output` is its own account of why. It may hold control characters. */
@@ -38,14 +37,16 @@ export interface ShownPlan {
 export async function makePlan(site: Site, { variables = [], refresh = true }: PlanSettings): Promise<ShownPlan> {
   const { invocation } = site;
   await requireWorkspace(invocation, earlyFlags(site, { variables }));
-  const inputs = variables.map((option) =>
-    "file" in option ? `-var-file=${resolve(option.file)}` : `-var=${option.name}=${option.value}`,
-  );
   return inPrivateFolder(async (folder) => {
     const file = join(folder, "plan");
     // The plan is never applied, so a lock would only hold others up, or be left behind by an interruption.
     const flags = ["-no-color", "-input=false", "-lock=false", ...(refresh ? [] : ["-refresh=false"])];
-    const output = await printedBy(invocation, "make a plan", ["plan", ...flags, ...inputs, `-out=${file}`]);
+    const output = await printedBy(invocation, "make a plan", [
+      "plan",
+      ...flags,
+      ...variableFlags(variables),
+      `-out=${file}`,
+    ]);
     return { json: await showPlan(site, file, variables), output: output.toString() };
   });
 }
@@ -79,25 +80,4 @@ async function requireWorkspace(invocation: Invocation, flags: readonly string[]
   if (workspaces.includes(workspace)) return;
   const remedy = `Choose one of: ${workspaces.join(", ")}.`;
   throw new InputError({ summary: `There is no workspace "${workspace}".`, remedy, place: { file: dir } });
-}
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-/** Lends a folder that only this user can open. A signal would skip `finally`, so it removes the folder too. */
-async function inPrivateFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(resolve(tmpdir()), "tfmoved-plan-"));
-  const remove = () => {
-    rmSync(folder, { recursive: true, force: true });
-    for (const signal of SIGNALS) process.off(signal, interrupt);
-  };
-  const interrupt = (signal: NodeJS.Signals) => {
-    remove();
-    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
-  };
-  for (const signal of SIGNALS) process.on(signal, interrupt);
-  try {
-    return await use(folder);
-  } finally {
-    remove();
-  }
 }

@@ -1,6 +1,6 @@
 import { formatAddress, type ResourceAddress } from "../model/address.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import { causes, missing } from "../model/unknown.ts";
+import { awaitsPairing, missing } from "../model/unknown.ts";
 import {
   fingerprint,
   isKnown,
@@ -68,7 +68,7 @@ export class DataSources {
     const id = formatAddress(address);
     const absent = { ...missing("data", id), clues: args, configured: args };
     if (!isKnown(args)) {
-      if (![...causes(args)].some((cause) => cause.form === "reference")) return absent;
+      if (!awaitsPairing(args)) return absent;
       const resume = ([known = null]: readonly Value[]) =>
         isMapping(known) ? this.read(address, provider, known) : absent;
       return { kind: "unknown", form: "deferred", operation: "data", operands: [args], resume, configured: args };

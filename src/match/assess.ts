@@ -1,16 +1,16 @@
 import type { Equivalence } from "../model/equivalence.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import { isSequence, isUnknown, type Mapping, type Value } from "../model/value.ts";
+import { compareAt } from "./compare.ts";
 import {
   type AttributePath,
   type Comparison,
   type Conflict,
-  compareAt,
   emptyComparison,
   type Finding,
   type Opening,
   Strength,
-} from "./compare.ts";
+} from "./comparison.ts";
 import { isEquivalent, isWaived } from "./equivalences.ts";
 import { type Identity, judgeIdentity } from "./identity.ts";
 import type { ProviderCheck } from "./providers.ts";

@@ -1,5 +1,6 @@
 import { entryOf, only, take } from "../model/collections.ts";
-import { causes, type Missing, type Template, type Unknown } from "../model/unknown.ts";
+import type { Unknown } from "../model/unknown.ts";
+import { awaitsPairing } from "../model/unknown.ts";
 import {
   isKnown,
   isMapping,
@@ -11,77 +12,17 @@ import {
   primitiveText,
   type Value,
 } from "../model/value.ts";
+import { compareUnknown } from "./compare-unknown.ts";
 import {
-  documentOf,
-  isDigest,
-  isEmpty,
-  isRespelling,
-  isSetting,
-  structureOf,
-  textsIn,
-  tokenOf,
-  yamlOf,
-} from "./spelling.ts";
-
-/** Attribute names from the top down. Positions are left out, since sets have none. */
-export type AttributePath = readonly string[];
-
-/** How much an agreement says, weakest first. */
-export const Strength = { setting: 0, partial: 1, respelled: 2, exact: 3 } as const;
-
-export interface Finding {
-  readonly path: AttributePath;
-  /** The stored text, or `""`. */
-  readonly stored: string;
-}
-
-export interface Agreement extends Finding {
-  readonly strength: number;
-  readonly inDocument?: boolean;
-}
-
-export interface Conflict extends Finding {
-  /** `presence`: only one side has a value. */
-  readonly kind: "text" | "setting" | "presence" | "provider";
-  /** The configured text, where two texts conflict. */
-  readonly configured?: string;
-}
-
-/** A value that waits for another instance to be paired. It should turn out to be one of those stored. */
-export interface Opening {
-  readonly path: AttributePath;
-  readonly value: Value;
-  readonly stored: readonly Value[];
-  /** The value is ignored or known to be edited. It may still show which object was meant, but rules none out. */
-  readonly loose?: boolean;
-}
-
-export interface Comparison {
-  readonly agreements: Agreement[];
-  readonly conflicts: Conflict[];
-  readonly openings: Opening[];
-  /** Where a missing input leaves nothing to compare. */
-  readonly blind: Finding[];
-}
-
-interface Place {
-  readonly path: AttributePath;
-  /** Inside JSON text, whose keys are data: the path stops here, and no key is a provider's default. */
-  readonly inDocument: boolean;
-  /** Whether a number here is an identifier rather than a setting. */
-  readonly identifies: boolean;
-}
-
-export function emptyComparison(): Comparison {
-  return { agreements: [], conflicts: [], openings: [], blind: [] };
-}
-
-function merge(into: Comparison, from: Comparison): void {
-  for (const item of from.agreements) into.agreements.push(item);
-  for (const item of from.conflicts) into.conflicts.push(item);
-  for (const item of from.openings) into.openings.push(item);
-  for (const item of from.blind) into.blind.push(item);
-}
+  type AttributePath,
+  type Comparison,
+  differ,
+  emptyComparison,
+  merge,
+  type Place,
+  Strength,
+} from "./comparison.ts";
+import { documentOf, isEmpty, isRespelling, isSetting, structureOf, textsIn, tokenOf, yamlOf } from "./spelling.ts";
 
 export function isIdName(name: string): boolean {
   return /(?:^|_)ids?$/.test(name);
@@ -100,7 +41,7 @@ export function compareAt(
 }
 
 function compare(configured: Value, stored: Value, place: Place, out: Comparison): void {
-  if (isUnknown(configured)) compareUnknown(configured, stored, place, out);
+  if (isUnknown(configured)) compareAwaited(configured, stored, place, out);
   // Providers take an empty value for "not set", and fill in their own.
   else if (configured === null || (!place.inDocument && isEmpty(configured))) return;
   else if (isSequence(configured))
@@ -116,10 +57,6 @@ function compare(configured: Value, stored: Value, place: Place, out: Comparison
 function isMap(stored: Mapping): boolean {
   for (const value of stored.entries.values()) if (value === null) return false;
   return true;
-}
-
-function differ(out: Comparison, { path }: Place, stored: Value, kind: Conflict["kind"]): void {
-  out.conflicts.push({ path, stored: stored !== null && isPrimitive(stored) ? String(stored) : "", kind });
 }
 
 function comparePrimitive(configured: Primitive, stored: Value, place: Place, out: Comparison): void {
@@ -270,75 +207,10 @@ function compareItems(configured: readonly Value[], stored: readonly Value[], pl
   if (room > 0 && !remaining.every(isEmpty)) differ(out, place, null, "presence");
 }
 
-export function awaitsPairing(value: Value): boolean {
-  return take(causes(value), 1, (cause) => cause.form === "reference").length > 0;
-}
-
-function compareUnknown(configured: Unknown, stored: Value, place: Place, out: Comparison): void {
-  const text = stored !== null && isPrimitive(stored) ? String(stored) : "";
+/** JSON text with unknowns in it is still compared part by part. */
+function compareAwaited(configured: Unknown, stored: Value, place: Place, out: Comparison): void {
   const structure = structureOf(configured);
-  const document = documentOf(text);
-  if (structure !== undefined && document !== undefined) {
-    compare(structure, document, { ...place, inDocument: true }, out);
-    return;
-  }
-  if (configured.form === "template" && !isSequence(stored) && document === undefined && !isDigest(text)) {
-    if (!fitsTemplate(configured, text)) {
-      differ(out, place, stored, text === "" ? "presence" : "text");
-      if (awaitsPairing(configured))
-        out.openings.push({ path: place.path, value: configured, stored: [stored], loose: true });
-      return;
-    }
-    // A short ending fits much, and no pairing will fill the hole of a missing input to show whether it was right.
-    const literal = configured.parts.filter((part) => typeof part === "string").join("");
-    const telling = /[\p{L}\d]{2}/u.test(literal) && (awaitsPairing(configured) || literal.length * 4 >= text.length);
-    if (telling) out.agreements.push({ path: place.path, stored: text, strength: Strength.partial });
-    if (telling && !awaitsPairing(configured)) return;
-  }
-  if (awaitsPairing(configured)) out.openings.push({ path: place.path, value: configured, stored: [stored] });
-  else if (configured.form !== "missing" || !seekClues(configured, text, document, place, out))
-    out.blind.push({ path: place.path, stored: text });
-}
-
-function fitsTemplate({ parts }: Template, stored: string): boolean {
-  const text = stored.toLowerCase().trimEnd().replace(/\.$/, "");
-  let position = 0;
-  return parts.every((part, index) => {
-    if (typeof part !== "string") return true;
-    const last = index === parts.length - 1;
-    const piece = last ? part.toLowerCase().trimEnd().replace(/\.$/, "") : part.toLowerCase();
-    const start = last ? text.length - piece.length : index === 0 ? 0 : text.indexOf(piece, position);
-    if (start < position || !text.startsWith(piece, start)) return false;
-    position = start + piece.length;
-    return true;
-  });
-}
-
-/** Values that a generated document has beyond its arguments: a version and a default effect, say. */
-const MAX_BOILERPLATE = 2;
-
-/** Seeks the arguments of an unread data source in what is stored, and says whether that told anything. */
-function seekClues(
-  { clues }: Missing,
-  text: string,
-  document: Value | undefined,
-  place: Place,
-  out: Comparison,
-): boolean {
-  const sought = [...new Set(textsIn(clues))];
-  const agree = (stored: string) => out.agreements.push({ path: place.path, stored, strength: Strength.partial });
-  if (document === undefined) {
-    const longest = sought.reduce((best, clue) => (clue.length > best.length ? clue : best), "");
-    return longest.length >= 8 && text.includes(longest) && agree(text) > 0;
-  }
-  const values = new Set(textsIn(document));
-  const found = sought.filter((clue) => values.has(clue) || text.includes(`"${clue}"`));
-  if (found.length === 0) return false;
-  for (const clue of found) {
-    agree(clue);
-    values.delete(clue);
-  }
-  const surplus = isKnown(clues ?? null) && values.size > MAX_BOILERPLATE;
-  if (found.length < sought.length || surplus) differ(out, place, null, "text");
-  return true;
+  const document = structure !== undefined && typeof stored === "string" ? documentOf(stored) : undefined;
+  if (structure === undefined || document === undefined) compareUnknown(configured, stored, place, out);
+  else compare(structure, document, { ...place, inDocument: true }, out);
 }

@@ -1,5 +1,5 @@
 import type { Equivalence } from "../model/equivalence.ts";
-import type { AttributePath, Conflict } from "./compare.ts";
+import type { AttributePath, Conflict } from "./comparison.ts";
 
 function covers({ attribute }: Equivalence, path: AttributePath): boolean {
   return attribute.every((name, index) => path[index] === name);

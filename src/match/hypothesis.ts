@@ -2,7 +2,8 @@ import { take } from "../model/collections.ts";
 import { type Reference, substitute } from "../model/unknown.ts";
 import { fingerprint, isKnown, isMapping, isSequence, isUnknown, type Value } from "../model/value.ts";
 import type { Board } from "./board.ts";
-import { compareAt, isIdName, type Opening } from "./compare.ts";
+import { compareAt, isIdName } from "./compare.ts";
+import type { Opening } from "./comparison.ts";
 
 import { readReference, referencesIn } from "./resolver.ts";
 import type { New, Old } from "./sides.ts";

@@ -1,6 +1,6 @@
 import type { StoredObject } from "../model/inventory.ts";
 import { isPrimitive, type Value } from "../model/value.ts";
-import { type Agreement, type Conflict, type Finding, Strength } from "./compare.ts";
+import { type Agreement, type Conflict, type Finding, Strength } from "./comparison.ts";
 import { textsIn } from "./spelling.ts";
 
 /** What a comparison says of the real thing that an object's `id`, `arn` and `identity` name. */

@@ -1,8 +1,9 @@
 import { groupBy } from "../model/collections.ts";
 import type { Proposal } from "../model/proposal.ts";
 import { Board, type MatchInput } from "./board.ts";
-import { askQuestions, asNew } from "./questions.ts";
+import { askQuestions } from "./questions.ts";
 import { byAddress, byDefault } from "./rules/address.ts";
+import { asNew } from "./rules/as-new.ts";
 import { byAttributes, byAttributesSoFar } from "./rules/attributes.ts";
 import { byConsumers } from "./rules/consumers.ts";
 import { byDependants } from "./rules/dependants.ts";

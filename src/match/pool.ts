@@ -2,7 +2,7 @@ import { append, entryOf, take } from "../model/collections.ts";
 import type { Unknown } from "../model/unknown.ts";
 import { fingerprint, isMapping, isUnknown, type Mapping, type Value } from "../model/value.ts";
 import { type Assessment, assess, isIgnored, isStored, type Standards } from "./assess.ts";
-import type { Finding } from "./compare.ts";
+import type { Finding } from "./comparison.ts";
 import { isWaived, prefixVariants } from "./equivalences.ts";
 import { isFree, type New, type Old } from "./sides.ts";
 import { structureOf, textsIn } from "./spelling.ts";

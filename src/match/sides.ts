@@ -1,7 +1,7 @@
 import type { ResourceAddress } from "../model/address.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { Mapping, Value } from "../model/value.ts";
-import type { Opening } from "./compare.ts";
+import type { Opening } from "./comparison.ts";
 import type { Group } from "./pool.ts";
 
 /** A stored object while it is being matched. */

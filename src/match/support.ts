@@ -1,4 +1,6 @@
 import { groupBy, memoize } from "../model/collections.ts";
+import type { Instance, StoredObject } from "../model/inventory.ts";
+import type { Pair } from "../model/proposal.ts";
 import type { Board } from "./board.ts";
 import { blockOf, changeOf, keysOf } from "./flows.ts";
 import { suspects, test } from "./hypothesis.ts";
@@ -28,6 +30,25 @@ export function agreesAtHome(board: Board, side: New | undefined): boolean {
   );
 }
 
+/** Pairs that were found supported, which they stay until a decision goes against one. A long chain is walked once. */
+const memoryOf = memoize((_: Board) => ({
+  olds: new Map<Instance, StoredObject>(),
+  taken: new Set<StoredObject>(),
+  seen: 0,
+}));
+
+function supportedOn(board: Board) {
+  const memory = memoryOf(board);
+  const against = ({ instance, object }: Pair) =>
+    memory.olds.get(instance) !== object && (memory.olds.has(instance) || memory.taken.has(object));
+  if (board.pairs.slice(memory.seen).some(against)) {
+    memory.olds.clear();
+    memory.taken.clear();
+  }
+  memory.seen = board.pairs.length;
+  return memory;
+}
+
 /**
  * Whether each instance that this one still waits for, and so on from there, has a free object that bears the pair out.
  * Until then a subnet is not its namesake, since its network may be a new one. For a pair with proof of its own,
@@ -35,7 +56,10 @@ export function agreesAtHome(board: Board, side: New | undefined): boolean {
  */
 export function isSupported(board: Board, side: New, old: Old, lenient = false): boolean {
   const assumed = new Map([[side, old]]);
+  const known = supportedOn(board);
+  let strictly = true;
   for (const [consumer, held] of assumed) {
+    if (known.olds.get(consumer.instance) === held.object) continue;
     const change = changeOf(held.address, consumer.instance.address);
     for (const opening of board.poolOf(consumer).assess(consumer, held).openings) {
       for (const referent of board.referents(opening.value) ?? []) {
@@ -59,8 +83,13 @@ export function isSupported(board: Board, side: New, old: Old, lenient = false):
         );
         if (!witness) return false;
         assumed.set(referent, witness);
+        strictly &&= pool.assess(referent, witness).clean;
       }
     }
+  }
+  for (const [{ instance }, { object }] of strictly ? assumed : []) {
+    known.olds.set(instance, object);
+    known.taken.add(object);
   }
   return true;
 }

@@ -1,5 +1,5 @@
 import type { Assessment } from "./assess.ts";
-import { type AttributePath, type Conflict, type Finding, Strength } from "./compare.ts";
+import { type AttributePath, type Conflict, type Finding, Strength } from "./comparison.ts";
 import type { Pool } from "./pool.ts";
 
 const SETTING = 0.3;

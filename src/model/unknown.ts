@@ -1,3 +1,4 @@
+import { take } from "./collections.ts";
 import {
   isKnown,
   isMapping,
@@ -93,6 +94,11 @@ export function* causes(value: Value, seen = new Set<Value>()): Generator<Refere
   else if (value.form === "template") for (const part of value.parts) yield* causes(part, seen);
   else if (value.form === "deferred") for (const operand of value.operands) yield* causes(operand, seen);
   else yield value;
+}
+
+/** Whether pairing some instance would tell more of a value. */
+export function awaitsPairing(value: Value): boolean {
+  return take(causes(value), 1, (cause) => cause.form === "reference").length > 0;
 }
 
 /** Rebuilds a value with each outermost unknown replaced. What does not change keeps its identity. */

@@ -1,9 +1,9 @@
 import type { Evaluation } from "../../evaluate/inventory.ts";
-import { awaitsPairing } from "../../match/compare.ts";
 import { formatAddress } from "../../model/address.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { Instance } from "../../model/inventory.ts";
 import type { Layout, MovedBlock } from "../../model/layout.ts";
+import { awaitsPairing } from "../../model/unknown.ts";
 import { isKnown, isMapping, isSequence, type Mapping, type Value } from "../../model/value.ts";
 import { simulate } from "../../moves/simulate.ts";
 import type { Plan } from "../../sources/plan.ts";

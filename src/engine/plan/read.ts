@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Diagnostic, InputError } from "../../model/diagnostic.ts";
 import { decodeText } from "../../model/json.ts";
 import { commandLine, runBinary } from "../../sources/binary.ts";
 import { failure } from "../../sources/failure.ts";
 import { type Plan, parsePlan } from "../../sources/plan.ts";
+import { inPrivateFolder } from "../../sources/private-folder.ts";
 import { isArchive } from "../../sources/state.ts";
 import type { SuggestOptions } from "../options.ts";
 import { earlyFlags } from "../own-state.ts";
@@ -38,14 +38,11 @@ export async function readPlan(source: string | Uint8Array, site: Site, options:
 }
 
 /** `show` cannot read an archive from a pipe. */
-async function withPrivateFile<T>(bytes: Uint8Array, use: (path: string) => Promise<T>): Promise<T> {
-  const dir = mkdtempSync(join(tmpdir(), "tfmoved-"));
-  try {
-    writeFileSync(join(dir, "plan"), bytes, { mode: 0o600 });
-    return await use(join(dir, "plan"));
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
-  }
+function withPrivateFile<T>(bytes: Uint8Array, use: (path: string) => Promise<T>): Promise<T> {
+  return inPrivateFolder((folder) => {
+    writeFileSync(join(folder, "plan"), bytes);
+    return use(join(folder, "plan"));
+  });
 }
 
 const GAPS = { errored: "ended in an error", partial: "does not cover every resource" } as const;

@@ -1,6 +1,6 @@
 import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
-import { Strength } from "../compare.ts";
+import { Strength } from "../comparison.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { mayHaveShifted } from "../support.ts";
 import { isDistinguished, isUnrelated } from "../weights.ts";

@@ -1,7 +1,7 @@
 import { only } from "../../model/collections.ts";
 import { type Assessment, outweighs } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
-import { Strength } from "../compare.ts";
+import { Strength } from "../comparison.ts";
 import type { Group, Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isSupported } from "../support.ts";

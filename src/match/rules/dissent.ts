@@ -1,7 +1,7 @@
 import { formatAddress, formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
 import { entryOf, groupBy, memoize } from "../../model/collections.ts";
 import type { Board } from "../board.ts";
-import type { Conflict } from "../compare.ts";
+import type { Conflict } from "../comparison.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isName, isUnrelated } from "../weights.ts";
 

@@ -2,7 +2,7 @@ import { only } from "../../model/collections.ts";
 import { isPrimitive } from "../../model/value.ts";
 import type { Assessment } from "../assess.ts";
 import type { Board } from "../board.ts";
-import type { AttributePath, Conflict } from "../compare.ts";
+import type { AttributePath, Conflict } from "../comparison.ts";
 import { identifiersOf, isPartOfIdentity } from "../identity.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isSupported } from "../support.ts";

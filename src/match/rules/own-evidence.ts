@@ -2,7 +2,7 @@ import { memoize } from "../../model/collections.ts";
 import { isMapping, isSequence, type Value } from "../../model/value.ts";
 import { type Assessment, isIgnored } from "../assess.ts";
 import type { Board } from "../board.ts";
-import { type Agreement, Strength } from "../compare.ts";
+import { type Agreement, Strength } from "../comparison.ts";
 import { isWaived } from "../equivalences.ts";
 import { isPartOfIdentity } from "../identity.ts";
 import type { Pool } from "../pool.ts";

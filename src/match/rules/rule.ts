@@ -1,7 +1,7 @@
 import type { Evidence } from "../../model/proposal.ts";
 import { type Assessment, pathsOf } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
-import { Strength } from "../compare.ts";
+import { Strength } from "../comparison.ts";
 import type { New, Old } from "../sides.ts";
 import { agreesAtHome, isSupported } from "../support.ts";
 

@@ -1,0 +1,65 @@
+import { isPrimitive, type Value } from "../model/value.ts";
+
+/** Attribute names from the top down. Positions are left out, since sets have none. */
+export type AttributePath = readonly string[];
+
+/** How much an agreement says, weakest first. */
+export const Strength = { setting: 0, partial: 1, respelled: 2, exact: 3 } as const;
+
+export interface Finding {
+  readonly path: AttributePath;
+  /** The stored text, or `""`. */
+  readonly stored: string;
+}
+
+export interface Agreement extends Finding {
+  readonly strength: number;
+  readonly inDocument?: boolean;
+}
+
+export interface Conflict extends Finding {
+  /** `presence`: only one side has a value. */
+  readonly kind: "text" | "setting" | "presence" | "provider";
+  /** The configured text, where two texts conflict. */
+  readonly configured?: string;
+}
+
+/** A value that waits for another instance to be paired. It should turn out to be one of those stored. */
+export interface Opening {
+  readonly path: AttributePath;
+  readonly value: Value;
+  readonly stored: readonly Value[];
+  /** The value is ignored or known to be edited. It may still show which object was meant, but rules none out. */
+  readonly loose?: boolean;
+}
+
+export interface Comparison {
+  readonly agreements: Agreement[];
+  readonly conflicts: Conflict[];
+  readonly openings: Opening[];
+  /** Where a missing input leaves nothing to compare. */
+  readonly blind: Finding[];
+}
+
+export interface Place {
+  readonly path: AttributePath;
+  /** Inside JSON text, whose keys are data: the path stops here, and no key is a provider's default. */
+  readonly inDocument: boolean;
+  /** Whether a number here is an identifier rather than a setting. */
+  readonly identifies: boolean;
+}
+
+export function emptyComparison(): Comparison {
+  return { agreements: [], conflicts: [], openings: [], blind: [] };
+}
+
+export function merge(into: Comparison, from: Comparison): void {
+  for (const item of from.agreements) into.agreements.push(item);
+  for (const item of from.conflicts) into.conflicts.push(item);
+  for (const item of from.openings) into.openings.push(item);
+  for (const item of from.blind) into.blind.push(item);
+}
+
+export function differ(out: Comparison, { path }: Place, stored: Value, kind: Conflict["kind"]): void {
+  out.conflicts.push({ path, stored: stored !== null && isPrimitive(stored) ? String(stored) : "", kind });
+}
