@@ -78,9 +78,11 @@ describe("several environments", () => {
     });
   });
 
-  test("lend one of them its variable files when it is picked by --workspace", async () => {
-    const { moves } = await outcome(listed(["ana"], ["bo"]), { workspace: "prod" });
-    expect(moves).toEqual({ "x_user.this[0]": 'x_user.this["bo"]' });
+  test("are all heard for blocks when --workspace picks one, but not for its script", async () => {
+    const dir = listed(["ana"], ["bo"]);
+    expect((await outcome(dir, { workspace: "prod" })).blocks).toEqual([]);
+    const { moves, scripts } = await outcome(dir, { workspace: "prod", scriptOnly: true });
+    expect([moves, scripts.length]).toEqual([{ "x_user.this[0]": 'x_user.this["bo"]' }, 1]);
   });
 });
 
@@ -131,6 +133,29 @@ describe("several roots", () => {
       blocks: [],
       moves: [{ from: "x_queue.this", root: join(dir, "a"), toRoot: join(dir, "b"), via: "script" }],
     });
+  });
+
+  test("an object is found though its address is taken by a neighbour or a newcomer", async () => {
+    const queues = (...names) =>
+      block("x_queue.this", `count = ${names.length}`, `name = ${JSON.stringify(names)}[count.index]`);
+    for (const staying of [["mail"], ["fresh", "mail"]]) {
+      const { suggest } = roots(
+        { "x_queue.this[0]": queue, "x_queue.this[1]": { name: "mail" } },
+        { "a/main.tf": queues(...staying), "b/main.tf": block("x_queue.jobs", 'name = "jobs"') },
+      );
+      const found = await suggest({ acrossStates: "import" });
+      expect([found.moves["x_queue.this[0]"], found.destroyed, found.imports]).toEqual(["x_queue.jobs", [], []]);
+    }
+  });
+
+  test("an ID that the state marks as sensitive is never written into a block", () => {
+    const { dir } = roots(
+      { "x_queue.this": { id: "hunter2", name: "hunter2", $sensitive: ["name"] } },
+      { "b/main.tf": block("x_queue.this", 'name = "hunter2"') },
+    );
+    write(dir, "a", "b", "--across-states", "import");
+    expect(existsSync(join(dir, "b/moved.tf"))).toBe(false);
+    expect(readFileSync(join(dir, "tfmoved-move.sh"), "utf8")).not.toContain("hunter2");
   });
 
   test("an object that two would take is asked", async () => {
@@ -249,6 +274,19 @@ describe("across types", () => {
     expect(report).toMatchObject({ blocks: [], questions: [{ reason: "type" }] });
   });
 
+  test("several instances of one null_resource cannot part ways, so they are asked", async () => {
+    const stored = Object.fromEntries(
+      ["a", "b"].map((name, index) => [`null_resource.step[${index}]`, { triggers: { name } }]),
+    );
+    const { report } = await outcome(
+      project(
+        stored,
+        ["a", "b"].map((name) => block(`terraform_data.${name}`, `triggers_replace = { name = "${name}" }`)).join(""),
+      ),
+    );
+    expect(report).toMatchObject({ blocks: [], questions: [{ reason: "type" }, { reason: "type" }] });
+  });
+
   test.each([
     [
       "kubernetes_namespace",
@@ -274,17 +312,21 @@ describeWith(
   "terraform",
   "null_resource to terraform_data",
   () => {
-    test("leaves nothing to plan", () => {
+    test.each([
+      ["count = 2", "count.index"],
+      ['for_each = toset(["0", "1"])', "each.key"],
+    ])("leaves nothing to plan with %s", (repetition, key) => {
       const dir = folderWith({
         "main.tf": block("null_resource.step", "count = 2", 'triggers = { part = "p-${count.index}" }'),
       });
       run("terraform", dir, "init");
       run("terraform", dir, "apply", "-auto-approve");
       writeFiles(dir, {
-        "main.tf": block("terraform_data.step", "count = 2", 'triggers_replace = { part = "p-${count.index}" }'),
+        "main.tf": block("terraform_data.step", repetition, `triggers_replace = { part = "p-\${${key}}" }`),
       });
       write(dir);
       expect(pending("terraform", dir)).toEqual([]);
+      expect(write(dir)).toBe("No moves are needed.\n");
     });
   },
   { providers: true },

@@ -17,7 +17,7 @@ export interface EnvironmentSettings {
   readonly varFiles: readonly string[];
 }
 
-export const SETTINGS_FILE = ".tfmoved.json";
+const SETTINGS_FILE = ".tfmoved.json";
 const VERSION = 1;
 /** A name becomes part of the names of script files. */
 const ENVIRONMENT_NAME = /^[\w.-]+$/;

@@ -31,10 +31,12 @@ export interface Analysis extends Target {
 /** `guests` are objects of other states that may have come here. */
 export async function analyse(target: Target, guests: MatchInput["objects"] = []): Promise<Analysis> {
   const { project, equivalences } = target;
-  const foreign = new Set(guests.map(({ object }) => object.address.resource.type));
-  // Only a block can change a type, and no block crosses states.
-  const isSure = (type: string) =>
-    type === "null_resource" && !foreign.has(type) && supports(project, "movedFromNullResource");
+  const foreign = new Set(guests.map(({ object }) => object));
+  // Only a block changes a type, and no block crosses states.
+  const isSure = (object: StoredObject) =>
+    object.address.resource.type === "null_resource" &&
+    !foreign.has(object) &&
+    supports(project, "movedFromNullResource");
   const matcher: Matcher = (input) =>
     matchAcrossTypes({ ...input, equivalences, objects: [...input.objects, ...guests] }, isSure);
 

@@ -20,14 +20,15 @@ type Edits = Pick<
 export function editsFor(analyses: readonly Analysis[], request: Request, out: string | undefined): Edits {
   const blocksAllowed = !request.scriptOnly && analyses.every(({ project }) => supports(project, "moved"));
   const options = { blocksAllowed, rootOnly: out !== undefined };
-  const crossings = crossingsOf(analyses);
+  const all = crossingsOf(analyses);
+  const crossings = all.filter(({ handedOver }) => !handedOver);
   const handover = handOver(analyses, request.acrossStates === "import" && blocksAllowed ? crossings : []);
 
   // Environments are changed one at a time, and roots together.
   const areEnvironments = analyses.length > 1 && analyses.some(({ label }) => label.environment);
   const shares = areEnvironments
     ? shareAmongEnvironments(analyses, options)
-    : analyses.map((analysis) => shareByRoot(analysis, crossings, options));
+    : analyses.map((analysis) => shareByRoot(analysis, all, options));
   const scripts = areEnvironments
     ? analyses.flatMap((analysis, index) => scriptFor([analysis], shares.slice(index, index + 1), []))
     : scriptFor(

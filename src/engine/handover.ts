@@ -1,9 +1,11 @@
+import { textsIn } from "../match/spelling.ts";
 import { configAddress, formatAddress, type ResourceAddress } from "../model/address.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import type { Import, Removal, ReportedBlock } from "../model/report.ts";
 import { isMapping, type Value } from "../model/value.ts";
+import { isDeclared } from "../moves/declared.ts";
 import type { Analysis } from "./analysis.ts";
 import { movedFile } from "./block-files.ts";
 import { supports } from "./features.ts";
@@ -18,36 +20,64 @@ export interface Handover {
   readonly warnings: Diagnostic[];
 }
 
-function importKey({ project }: Analysis, { identity, attributes }: StoredObject): [Import["by"], Value] | undefined {
-  if (isMapping(identity) && supports(project, "importByIdentity")) return ["identity", identity];
-  const id = attributes.entries.get("id");
-  // A provider that has no ID to give stores a placeholder.
-  return typeof id === "string" && id !== "" && id !== "none" ? ["id", id] : undefined;
+/** What would import an object, unless that is nothing, or something that may not be written into a file. */
+function importKey(
+  { project }: Analysis,
+  { address, identity, attributes }: StoredObject,
+  secrets: readonly string[],
+): [Import["by"], Value] | undefined {
+  const id = attributes.entries.get("id") ?? null;
+  // A provider that has no ID to give stores a placeholder, and a random string's ID is the string.
+  if (id === "" || id === "none" || /^(?:null_resource|random_string)$/.test(address.resource.type)) return undefined;
+  const [by, key] =
+    isMapping(identity) && supports(project, "importByIdentity")
+      ? (["identity", identity] as const)
+      : (["id", id] as const);
+  const isSecret = (text: string) =>
+    secrets.some((secret) => text.includes(secret) || (text.length >= 8 && secret.includes(text)));
+  return key === null || textsIn(key).some(isSecret) ? undefined : [by, key];
+}
+
+/** The values that a root's state marks as sensitive. Very short ones would be found in every ID. */
+function secretsOf({ project: { state } }: Analysis): string[] {
+  const marked = [...state.objects, ...state.dataSources].flatMap(({ attributes, sensitive }) =>
+    sensitive.flatMap((name) => textsIn(attributes.entries.get(name))),
+  );
+  return [...new Set(marked)].filter((text) => text.length > 3);
 }
 
 /** What cannot be handed over so is left out of `made`. */
 export function handOver(analyses: readonly Analysis[], crossings: readonly Crossing[]): Handover {
   const handover: Handover = { made: new Set(), blocks: [], removals: [], importKeys: new Map(), warnings: [] };
-  for (const crossing of crossings) {
-    const [source, destination] = [analyses[crossing.source], analyses[crossing.destination]];
-    const key =
-      source &&
-      supports(source.project, "removedWithoutDestroy") &&
-      destination &&
-      importKey(destination, crossing.pair.object);
-    if (!key) continue;
-    handover.made.add(crossing);
-    handover.importKeys.set(
-      { file: movedFile(destination.project, "."), to: formatAddress(crossing.to), by: key[0] },
-      key[1],
+  for (const [index, own] of groupBy(crossings, ({ source }) => source)) {
+    const source = analyses[index];
+    if (!source || !supports(source.project, "removedWithoutDestroy")) continue;
+    const { standings, evaluation } = source.pairing;
+    // No block can take an object away from an address that is still declared.
+    const loose = new Map(
+      standings.flatMap(({ object, address, fate }) =>
+        isDeclared(address, evaluation.layout) === false ? [[object, fate]] : [],
+      ),
     );
-  }
-  for (const [index, source] of analyses.entries()) {
-    const leaving = [...handover.made].filter((crossing) => crossing.source === index);
-    if (leaving.length > 0) forget(source, new Set(leaving.map(({ pair }) => pair.object)), handover);
+    const secrets = secretsOf(source);
+    const leaving = new Set<StoredObject>();
+    for (const crossing of own) {
+      const { object } = crossing.pair;
+      const destination = analyses[crossing.destination];
+      const key = destination && loose.has(object) && importKey(destination, object, secrets);
+      if (!key) continue;
+      handover.made.add(crossing);
+      handover.importKeys.set(
+        { file: movedFile(destination.project, "."), to: formatAddress(crossing.to), by: key[0] },
+        key[1],
+      );
+      if (loose.get(object) !== "forgotten") leaving.add(object);
+    }
+    forget(source, leaving, handover);
   }
   if (handover.made.size < crossings.length) {
-    const summary = "Some objects have no ID to import by, or required_version allows no `removed` block.";
+    const summary =
+      "Some objects cannot go by `removed` and `import`: their ID is missing or secret, their address is still declared, or required_version rules it out.";
     handover.warnings.push({ summary, remedy: "The script moves those." });
   }
   return handover;

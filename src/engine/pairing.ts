@@ -9,7 +9,7 @@ import type { Evaluator } from "./evaluator.ts";
 import { applyExistingBlocks, type Standing } from "./existing.ts";
 import type { Project } from "./project.ts";
 
-export type Matcher = (input: Omit<MatchInput, "equivalences">) => Proposal;
+export type Matcher = (input: Omit<MatchInput, "equivalences"> & Pick<Evaluation, "layout">) => Proposal;
 
 export interface Pairing {
   readonly evaluation: Evaluation;

@@ -1,19 +1,28 @@
-import { formatAddress } from "../model/address.ts";
 import { groupBy } from "../model/collections.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import { candidateOf, type Question } from "../model/proposal.ts";
+import { candidateOf, type Pair, type Question } from "../model/proposal.ts";
 import { type Analysis, analyse } from "./analysis.ts";
 import type { Standing } from "./existing.ts";
 import { abroad } from "./successors.ts";
 
-/** The objects for which their own root has no place. */
-function strays({ pairing: { standings, proposal, evaluation }, assumed }: Analysis): Standing[] {
+/** Kept at its address for want of anything better, though the configuration there differs. */
+function isPresumed({ evidence, differing }: Pair): boolean {
+  return evidence[0]?.kind === "address" && differing.length > 0;
+}
+
+/** The objects for which their own root has no sure place. One that it forgets may still have to get somewhere. */
+function strays({ pairing: { standings, proposal }, assumed }: Analysis): Standing[] {
   const tied = proposal.questions.filter(({ candidates }) => candidates[0]?.differing.length === 0);
-  const placed = new Set([...proposal.pairs, ...tied].map(({ object }) => object));
-  const declared = new Set(evaluation.instances.map(({ id }) => id));
+  const placed = new Set([...proposal.pairs.filter((pair) => !isPresumed(pair)), ...tied].map(({ object }) => object));
   return standings.filter(
-    ({ object, address, fate }) =>
-      fate === "open" && !placed.has(object) && !assumed.has(object) && !declared.has(formatAddress(address)),
+    ({ object, fate }) => (fate === "open" || fate === "forgotten") && !placed.has(object) && !assumed.has(object),
+  );
+}
+
+/** Under another name, what its old address now declares is another object, not this one edited. */
+function isRenamed({ differing }: Pair, claim: Pair): boolean {
+  return differing.some(
+    (path) => /name$/i.test(path) || claim.evidence.some((item) => item.kind === "identity" && item.attribute === path),
   );
 }
 
@@ -32,25 +41,30 @@ export async function analyseAcrossRoots(alone: readonly Analysis[]): Promise<An
     together.flatMap(({ sure }) => sure),
     ({ object }) => object,
   );
-  const isContested = (object: StoredObject) => (takers.get(object)?.length ?? 0) > 1;
+  const rivalsOf = (pair: Pair) => takers.get(pair.object)?.filter((other) => other !== pair) ?? [];
+  const wins = (pair: Pair) => rivalsOf(pair).every((rival) => isPresumed(rival) && isRenamed(rival, pair));
+  const settled = new Set<StoredObject>([...takers.values()].flat().flatMap((pair) => (wins(pair) ? pair.object : [])));
   return together.map((analysis) => {
     const { proposal } = analysis.pairing;
-    const contested = analysis.sure.filter(({ object }) => isContested(object));
-    const questions = contested.map(
-      (pair): Question => ({ object: pair.object, doubt: "tie", candidates: [candidateOf(pair)], candidateCount: 1 }),
+    const lost = new Set(analysis.sure.filter((pair) => !wins(pair)));
+    const asked = [...lost].filter((pair) => !isPresumed(pair));
+    const questions = asked.map(
+      (pair): Question => ({
+        object: pair.object,
+        doubt: rivalsOf(pair).every(isPresumed) ? "occupied" : "tie",
+        candidates: [candidateOf(pair)],
+        candidateCount: 1,
+      }),
     );
     const revised = {
-      pairs: proposal.pairs.filter(({ object }) => !isContested(object)),
-      questions: [
-        ...proposal.questions.filter(({ object }) => !takers.has(object) || isContested(object)),
-        ...questions,
-      ],
-      candidates: new Set([...proposal.candidates, ...contested.map(({ instance }) => instance)]),
+      pairs: proposal.pairs.filter((pair) => !lost.has(pair)),
+      questions: [...proposal.questions.filter(({ object }) => !settled.has(object)), ...questions],
+      candidates: new Set([...proposal.candidates, ...asked.map(({ instance }) => instance)]),
     };
     return {
       ...analysis,
       pairing: { ...analysis.pairing, proposal: revised },
-      sure: analysis.sure.filter(({ object }) => !isContested(object)),
+      sure: analysis.sure.filter((pair) => !lost.has(pair)),
     };
   });
 }

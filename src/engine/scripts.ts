@@ -1,13 +1,14 @@
 import type { Move } from "../model/layout.ts";
 import type { Suggestion } from "../model/report.ts";
+import { changesType } from "../moves/retype.ts";
 import { planScript } from "../moves/script.ts";
 import type { Analysis } from "./analysis.ts";
 import { occupants } from "./existing.ts";
 import type { Crossing, Share } from "./shares.ts";
 
 /** `state mv` refuses to change a type. */
-export function isScriptable({ from, to }: Move): boolean {
-  return from.resource.type === to.resource.type;
+export function isScriptable(move: Move): boolean {
+  return !changesType(move);
 }
 
 /** One script for some states, if any of them needs it. */

@@ -2,8 +2,8 @@ import { formatAddress } from "../model/address.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import type { Move } from "../model/layout.ts";
 import type { Pair } from "../model/proposal.ts";
-import { express } from "../moves/express.ts";
 import { reconcile } from "../moves/reconcile.ts";
+import { expressAcrossTypes } from "../moves/retype.ts";
 import type { PlacedBlock } from "../moves/statement.ts";
 import type { Subjects } from "../moves/subject.ts";
 import type { Analysis } from "./analysis.ts";
@@ -17,6 +17,8 @@ export interface PairedMove extends Move {
 export interface Crossing extends PairedMove {
   readonly source: number;
   readonly destination: number;
+  /** Whether a `removed` and an `import` block already say it. */
+  readonly handedOver: boolean;
 }
 
 /** How the moves within one state are shared between blocks and its script. */
@@ -41,12 +43,13 @@ function moveOf(pair: Pair): PairedMove {
 export function crossingsOf(analyses: readonly Analysis[]): Crossing[] {
   if (analyses.length === 1) return [];
   const homes = new Map(
-    analyses.flatMap(({ project }, index) => project.state.objects.map((object) => [object, index])),
+    analyses.flatMap(({ pairing }, source) => pairing.standings.map(({ object, fate }) => [object, { source, fate }])),
   );
-  return analyses.flatMap(({ sure }, destination) =>
+  return analyses.flatMap(({ sure, pairing }, destination) =>
     sure.flatMap((pair) => {
-      const source = homes.get(pair.object) ?? destination;
-      return source === destination ? [] : { ...moveOf(pair), source, destination };
+      const { source = destination, fate } = homes.get(pair.object) ?? {};
+      const handedOver = fate === "forgotten" && pairing.evaluation.imports.has(pair.instance.id);
+      return source === destination ? [] : { ...moveOf(pair), source, destination, handedOver };
     }),
   );
 }
@@ -86,7 +89,7 @@ export function shareByRoot(
   { rootOnly, blocksAllowed }: ShareOptions,
 ): Share {
   const subjects = subjectsOf(analysis, new Set(crossings.map(({ pair }) => pair.object)));
-  const { blocks, moves, scripted } = express({ ...subjects, rootOnly });
+  const { blocks, moves, scripted } = expressAcrossTypes({ ...subjects, rootOnly });
   const byScript = scripted.flatMap(({ move, reason }) => (reason === "blocked-by-script" ? [] : move));
   const along = scripted.flatMap(({ move, reason }) => (reason === "blocked-by-script" ? move : []));
   if (blocksAllowed) return { blocks, byBlock: moves, byScript, along };

@@ -1,8 +1,10 @@
 import { type MatchInput, match } from "../match/match.ts";
 import type { ResourceAddress } from "../model/address.ts";
 import type { StoredObject } from "../model/inventory.ts";
+import type { Layout } from "../model/layout.ts";
 import { candidateOf, type Pair, type Proposal, type Question } from "../model/proposal.ts";
 import { object } from "../model/value.ts";
+import { changesType, unsayableTypeChanges } from "../moves/retype.ts";
 
 /** An address that nothing declares, for an object that comes from another type or state. Each origin is a module of its own. */
 export function abroad({ module, resource }: ResourceAddress, origin: number, type = resource.type): ResourceAddress {
@@ -31,7 +33,10 @@ function converted(stored: StoredObject): StoredObject {
  * Matches, and then again with each object that was left over standing in for one of a type that succeeds its own.
  * Whether a provider supports such a move cannot be told offline, so it is a question unless `isSure`.
  */
-export function matchAcrossTypes(input: MatchInput, isSure: (type: string) => boolean): Proposal {
+export function matchAcrossTypes(
+  input: MatchInput & { readonly layout: Layout },
+  isSure: (object: StoredObject) => boolean,
+): Proposal {
   const first = match(input);
   const settled = new Set([...first.pairs, ...first.questions].map((entry) => entry.object));
   const taken = new Set(first.pairs.map(({ instance }) => instance));
@@ -51,23 +56,28 @@ export function matchAcrossTypes(input: MatchInput, isSure: (type: string) => bo
   if (originals.size === 0) return first;
 
   const second = match({ ...input, objects });
-  const pairs: Pair[] = [];
+  const original = (standIn: StoredObject) => originals.get(standIn) ?? standIn;
   const questions = second.questions.map((question): Question => {
-    const original = originals.get(question.object);
-    return original
-      ? { ...question, object: original, doubt: isSure(original.address.resource.type) ? question.doubt : "type" }
-      : question;
+    const object = original(question.object);
+    return { ...question, object, doubt: object === question.object || isSure(object) ? question.doubt : "type" };
   });
-  const candidates = new Set(second.candidates);
-  for (const pair of second.pairs) {
-    const original = originals.get(pair.object);
-    if (!original || isSure(original.address.resource.type)) pairs.push({ ...pair, object: original ?? pair.object });
-    else {
-      questions.push(typeQuestion({ ...pair, object: original }));
-      candidates.add(pair.instance);
-    }
-  }
-  return { pairs, questions, candidates };
+  const moves = second.pairs.map((found) => {
+    const pair = { ...found, object: original(found.object) };
+    return { pair, from: pair.object.address, to: pair.instance.address };
+  });
+  const unsayable = unsayableTypeChanges(
+    moves,
+    input.objects.map((entry) => entry.object.address),
+    input.layout,
+  );
+  const asked = new Set(
+    moves.flatMap((move) => (changesType(move) && (unsayable.has(move) || !isSure(move.pair.object)) ? move.pair : [])),
+  );
+  return {
+    pairs: moves.flatMap(({ pair }) => (asked.has(pair) ? [] : pair)),
+    questions: [...questions, ...Array.from(asked, typeQuestion)],
+    candidates: new Set([...second.candidates, ...Array.from(asked, ({ instance }) => instance)]),
+  };
 }
 
 function typeQuestion(pair: Pair): Question {

@@ -6,7 +6,7 @@ import type { Located } from "../model/report.ts";
 import { diskTree } from "../sources/disk.ts";
 import type { Target } from "./analysis.ts";
 import type { SuggestOptions } from "./options.ts";
-import { listWorkspaces, openProject } from "./project.ts";
+import { listWorkspaces, openProject, type Project } from "./project.ts";
 
 type StateSource = NonNullable<SuggestOptions["state"]>;
 
@@ -43,13 +43,23 @@ export async function openTargets(request: Request): Promise<Target[]> {
   const targets: Target[] = [];
   for (const { options, label } of choices) {
     const project = await openProject(options);
-    // The root module has one state of its own, so each of several files is worked on where it lies.
-    const local = (project.root.module.backend?.type ?? "local") === "local";
-    const file = label.environment && local && typeof options.state === "string" ? resolve(options.state) : undefined;
+    const file = scriptedFile(project, options, label);
     const equivalences = [...readSettings(diskTree(options.dir ?? dir)).equivalences, ...given];
     targets.push({ project: { ...project, location: { ...project.location, file } }, label, equivalences });
   }
   return targets;
+}
+
+/** The state file that a script should work on, in place of the root module's own state. */
+function scriptedFile(
+  { root, location }: Project,
+  { state }: SuggestOptions,
+  { environment }: Located,
+): string | undefined {
+  // With a backend, or from outside the root module, a lone file is more likely a copy of that state.
+  if (typeof state !== "string" || (root.module.backend?.type ?? "local") !== "local") return undefined;
+  const beside = dirname(resolve(state)) === location.dir && basename(state) !== "terraform.tfstate";
+  return environment || (beside && location.lineage !== undefined) ? resolve(state) : undefined;
 }
 
 function rootsOf(request: Request, dirs: readonly string[], states: readonly StateSource[]): Choice[] {
@@ -91,7 +101,11 @@ async function environmentsOf(
     return { options: { ...base, state, workspace, variables }, label: { environment: name } };
   });
   const ofWorkspace = (name: string) => listed.find(({ options }) => options.workspace === name);
-  if (request.workspace) return one(ofWorkspace(request.workspace)?.options ?? base);
+  if (request.workspace) {
+    const picked = ofWorkspace(request.workspace);
+    // Blocks act in every environment, so none may be left out of their making. A script acts in one.
+    return picked && !request.scriptOnly ? listed : one(picked?.options ?? base);
+  }
   if (!request.allWorkspaces) return listed.length > 0 ? listed : one(base);
   const workspaces = await listWorkspaces(base);
   return workspaces.map(

@@ -38,10 +38,6 @@ export function whenKnown(operation: string, operands: readonly Value[], run: Ru
   return waitFor(operation, operands, isPending, run);
 }
 
-export function whenWhollyKnown(operation: string, operands: readonly Value[], run: Run): Value {
-  return waitFor(operation, operands, isPartlyUnknown, run);
-}
-
 /** `whenKnown` for one operand. */
 export function once(operation: string, operand: Value, run: (operand: Value) => Value): Value {
   return whenKnown(operation, [operand], ([known = null]) => run(known));

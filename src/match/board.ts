@@ -37,7 +37,7 @@ export interface Decision {
 }
 
 /** What a reference to a new object gives. It differs from every stored value. */
-export const UNBORN = "\0not created yet";
+const UNBORN = "\0not created yet";
 
 /** Both sides, and what has been decided about them so far. */
 export class Board {

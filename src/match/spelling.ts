@@ -130,7 +130,7 @@ export function yamlOf(text: string): Value | undefined {
 }
 
 /** The structure in JSON written as a template, if its holes all lie inside strings. */
-export function documentWithHoles({ parts }: Template): Value | undefined {
+function documentWithHoles({ parts }: Template): Value | undefined {
   const MARK = "\ue000";
   const marked = parts.map((part, index) => (typeof part === "string" ? part : `${MARK}${index}${MARK}`));
   const restore = (value: Value): Value => {

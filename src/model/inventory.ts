@@ -9,6 +9,8 @@ export interface StoredObject {
   readonly attributes: Mapping;
   /** The provider's own statement of which real thing this is, or null. */
   readonly identity: Value;
+  /** The attributes that the state marks as sensitive, in whole or in part. */
+  readonly sensitive: readonly string[];
   /** Addresses with no keys, transitive. */
   readonly dependencies: readonly string[];
 }

@@ -1,8 +1,9 @@
 import { formatAddress } from "../model/address.ts";
 import type { Layout, Move, MovedBlock } from "../model/layout.ts";
 import { declarationsOf } from "./declared.ts";
-import { express, withBlocks } from "./express.ts";
+import { withBlocks } from "./express.ts";
 import { instancePath, type Path, pathId, samePath } from "./path.ts";
+import { changesType, expressAcrossTypes } from "./retype.ts";
 import { applyMoves, simulate } from "./simulate.ts";
 import { type PlacedBlock, statementsOf } from "./statement.ts";
 import type { Subjects } from "./subject.ts";
@@ -25,7 +26,7 @@ function journeysIn({ objects }: Subjects, layout: Layout) {
 
 /** One set of blocks for several states of one configuration. A block that would harm any of them is left out. */
 export function reconcile(environments: readonly Subjects[], rootOnly: boolean): Reconciled {
-  const alone = environments.map((environment) => express({ ...environment, rootOnly }));
+  const alone = environments.map((environment) => expressAcrossTypes({ ...environment, rootOnly }));
   const reach = (blocks: readonly PlacedBlock[]) =>
     environments.map((environment) => {
       const ends = journeysIn(environment, withBlocks(environment.layout, blocks));
@@ -45,7 +46,7 @@ export function reconcile(environments: readonly Subjects[], rootOnly: boolean):
   // A block for a whole resource or module may clash where those for its instances do not.
   const first = reach(whole);
   const single = alone.flatMap(({ moves }, index) =>
-    moves.flatMap((move) => (first[index]?.has(move) ? [] : { dir: ".", block: move })),
+    moves.flatMap((move) => (first[index]?.has(move) || changesType(move) ? [] : { dir: ".", block: move })),
   );
   const blocks = [...whole, ...harmless(environments, whole, single)];
 

@@ -20,6 +20,12 @@ function command(...words: readonly string[]): string {
   return `\n     ${printable(words.map(shellWord).join(" "))}`;
 }
 
+/** The flags of this run that a plan needs too. */
+function inputFlags(args: readonly string[]): string[] {
+  const flag = /^--(?:var|var-file|workspace|binary)(=|$)/;
+  return args.filter((arg, index) => flag.test(arg) || flag.exec(args[index - 1] ?? "")?.[1] === "");
+}
+
 /** What was written, and what to do now, in order. */
 export function nextSteps(
   suggestion: Suggestion,
@@ -47,12 +53,19 @@ export function nextSteps(
       `Run ${scripts.length === 1 ? "the script" : "each script"} before any apply${all.length > 0 ? "; the blocks take effect after it" : ""}:${runs.join("")}`,
     );
   }
+  const across = questions.some(({ candidates }) => candidates.some(({ toRoot }) => toRoot))
+    ? ", or across roots removed and import blocks"
+    : "";
   if (questions.length > 0)
-    steps.push("For each question that is a move, add a moved block. Left alone, the object is destroyed or replaced.");
+    steps.push(
+      `For each question that is a move, add a moved block${across}. Left alone, the object is destroyed or replaced.`,
+    );
   if (unknown.length > 0) steps.push("Supply what the unexpanded blocks need, and run tfmoved again.");
   if (steps.length === 0 && !products) return "No moves are needed.";
 
-  const checks = roots.map((root) => command("tfmoved", "verify", ...(root === cwd ? [] : [shownPath(root, cwd)])));
+  const checks = roots.map((root) =>
+    command("tfmoved", "verify", ...(root === cwd ? [] : [shownPath(root, cwd)]), ...inputFlags(args)),
+  );
   steps.push(
     `Prove it with a real plan${imports.length > 0 ? ", and apply the importing root first" : ""}:${checks.join("")}`,
   );

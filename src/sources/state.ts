@@ -127,6 +127,11 @@ function rawEntries(resource: JsonObject): Entry[] {
       attributes: storedMapping(record(attributes), "top"),
       identity: storedValue(instance.identity ?? null, "none"),
       dependencies: strings(instance.dependencies),
+      sensitive: strings(
+        [instance.sensitive_attributes ?? []]
+          .flat()
+          .map((path) => (Array.isArray(path) && isJsonObject(path[0]) ? (path[0].value ?? null) : null)),
+      ),
     };
     return { object: stored, deposed: Boolean(instance.deposed), providerSource };
   });
@@ -141,6 +146,9 @@ function shownEntries(module: JsonObject): Entry[] {
       attributes: storedMapping(record(resource.values ?? {}), "none"),
       identity: storedValue(resource.identity ?? null, "none"),
       dependencies: strings(resource.depends_on),
+      sensitive: Object.entries(record(resource.sensitive_values ?? {})).flatMap(([name, marks]) =>
+        JSON.stringify(marks).includes("true") ? name : [],
+      ),
     };
     return { object: stored, deposed: Boolean(resource.deposed_key), providerSource: String(resource.provider_name) };
   });

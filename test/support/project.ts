@@ -13,7 +13,7 @@ const BIN = fileURLToPath(new URL("../../bin/tfmoved.js", import.meta.url));
 export function stateOf(objects) {
   const resources = Object.entries(objects).map(([address, given], index) => {
     const { module, resource } = parseAddress(address);
-    const { $provider, $dependencies, $identity, ...attributes } = given;
+    const { $provider, $dependencies, $identity, $sensitive, ...attributes } = given;
     const builtIn = resource.type === "terraform_data";
     const source = builtIn
       ? "terraform.io/builtin/terraform"
@@ -23,6 +23,7 @@ export function stateOf(objects) {
       attributes: { id: `opaque-${index}x`, ...attributes },
       dependencies: $dependencies,
       identity: $identity,
+      sensitive_attributes: $sensitive?.map((value) => [{ type: "get_attr", value }]),
     };
     const provider = `provider["${source}"]${$provider ? `.${$provider}` : ""}`;
     return {

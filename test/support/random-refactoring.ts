@@ -57,7 +57,7 @@ const REPETITIONS = [
 const CALLEES = { ".": ["outer", "outer", "inner", "vendor"], outer: ["inner", "vendor"], inner: [], vendor: [] };
 
 /** A block that may well be illegal. */
-export function randomBlock(random: Random, depth: number): string {
+function randomBlock(random: Random, depth: number): string {
   const step = (names: string[]): string => random.pick(names) + random.pick(KEYS);
   const last = depth > 0 && random.oneIn(3) ? CALLS : RESOURCES;
   const end = (): string => (depth > 0 && random.oneIn(3) ? `${step(CALLS)}.` : "") + step(last);
