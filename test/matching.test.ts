@@ -128,19 +128,22 @@ describe("lookalikes", () => {
       expect([candidates.length, candidateCount, reason]).toEqual([20, 100, "tie"]);
   });
 
-  test("keep the word keys of a renamed block, but not its indices", async () => {
-    const twins = (a, b) => ({ [`x_secret.old[${a}]`]: { length: 24 }, [`x_secret.old[${b}]`]: { length: 24 } });
+  test("keep the word keys of a reworded block, but not its indices, nor those of another block", async () => {
+    const twins = (a, b) => ({ [`x_secret.db[${a}]`]: { length: 24 }, [`x_secret.db[${b}]`]: { length: 24 } });
     const keyed = await suggestFor(
       twins('"a"', '"b"'),
-      block("x_secret.new", 'for_each = toset(["a", "b"])', "length = 24"),
+      block("x_secret.database", 'for_each = toset(["a", "b"])', "length = 24"),
     );
     const counted = await suggestFor(twins(0, 1), block("x_secret.new", "count = 2", "length = 24"));
 
-    expect(keyed.blocks).toEqual(["x_secret.old -> x_secret.new"]);
-    expect([counted.blocks, counted.questions["x_secret.old[1]"]]).toEqual([
-      [],
-      ["x_secret.new[1]", "x_secret.new[0]"],
-    ]);
+    const other = await suggestFor(
+      twins('"a"', '"b"'),
+      block("x_secret.mail", 'for_each = toset(["a", "b"])', "length = 24"),
+    );
+
+    expect(other.blocks).toEqual([]);
+    expect(keyed.blocks).toEqual(["x_secret.db -> x_secret.database"]);
+    expect([counted.blocks, counted.questions["x_secret.db[1]"]]).toEqual([[], ["x_secret.new[1]", "x_secret.new[0]"]]);
   });
 
   test("a chain of 1,000 references is followed from its one telling end, in either direction", async () => {
@@ -340,4 +343,22 @@ describe("a variable file that was not loaded", () => {
     });
     expect(found.moves).toEqual({ "x_bucket.old[1]": "x_bucket.new[0]" });
   });
+});
+
+test("a place among all the members of a block, joined in the order of their keys, is no evidence", async () => {
+  const stored = {
+    "x_key.ci": { algorithm: "ED25519", public: "key-of-ci" },
+    "x_key.intern": { algorithm: "ED25519", public: "key-of-intern" },
+    "x_file.all": { filename: "authorized_keys", content: "key-of-ci,key-of-intern" },
+  };
+  const config = (order) =>
+    block("x_key.this", 'for_each = toset(["ci", "monitor"])', 'algorithm = "ED25519"') +
+    block(
+      "x_file.all",
+      'filename = "authorized_keys"',
+      `content = join(",", [for name in ${order} : x_key.this[name].public])`,
+    );
+
+  expect((await suggestFor(stored, config("keys(x_key.this)"))).moves).toEqual({});
+  expect(Object.keys((await suggestFor(stored, config('["monitor", "ci"]'))).moves)).toHaveLength(2);
 });

@@ -4,7 +4,7 @@ import type { StoredObject } from "../model/inventory.ts";
 import type { Layout } from "../model/layout.ts";
 import { candidateOf, type Pair, type Proposal, type Question } from "../model/proposal.ts";
 import { object } from "../model/value.ts";
-import { changesType, unsayableTypeChanges } from "../moves/retype.ts";
+import { unsayableTypeChanges } from "../moves/retype.ts";
 
 /** An address that nothing declares, for an object that comes from another type or state. Each origin is a module of its own. */
 export function abroad({ module, resource }: ResourceAddress, origin: number, type = resource.type): ResourceAddress {
@@ -70,8 +70,11 @@ export function matchAcrossTypes(
     input.objects.map((entry) => entry.object.address),
     input.layout,
   );
+  const standsIn = new Set(originals.values());
   const asked = new Set(
-    moves.flatMap((move) => (changesType(move) && (unsayable.has(move) || !isSure(move.pair.object)) ? move.pair : [])),
+    moves.flatMap((move) =>
+      standsIn.has(move.pair.object) && (unsayable.has(move) || !isSure(move.pair.object)) ? move.pair : [],
+    ),
   );
   return {
     pairs: moves.flatMap(({ pair }) => (asked.has(pair) ? [] : pair)),

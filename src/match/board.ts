@@ -95,6 +95,11 @@ export class Board {
     return [...this.news.values()].filter(isFree);
   }
 
+  /** The instances whose arguments refer to this one. */
+  waitingFor(side: New): Iterable<New> {
+    return this.#watchers.get(side) ?? [];
+  }
+
   /** What the decisions so far tell of a reference. */
   lookup(reference: Reference): Value {
     const side = this.news.get(reference.instance);

@@ -25,3 +25,18 @@ export function isNamesake(from: ResourceAddress, to: ResourceAddress): boolean 
   const rekeyed = keysOf(from) !== keysOf(to) && keysOf(from) !== "" && keysOf(to) !== "";
   return within(left, right) || within(right, left) || (!rekeyed && likeness(from, to) > 0.6);
 }
+
+/** Whether a rename only adds or drops words, or spells one out (`db`, `database`), rather than name something else. */
+export function isRewording(from: ResourceAddress, to: ResourceAddress): boolean {
+  const [before, after] = [labelOf(from).words, labelOf(to).words];
+  const [dropped, added] = [
+    before.filter((word) => !after.includes(word)),
+    after.filter((word) => !before.includes(word)),
+  ];
+  const abbreviates = (short: string, long: string) =>
+    short[0] === long[0] && levenshtein.get(short, long) === long.length - short.length;
+  const generic = (words: readonly string[]) => words.every((word) => word === "this" || word === "main");
+  return (
+    generic(dropped) || generic(added) || dropped.some((a) => added.some((b) => abbreviates(a, b) || abbreviates(b, a)))
+  );
+}

@@ -3,6 +3,7 @@ import { groupBy } from "../model/collections.ts";
 import type { Layout, Move } from "../model/layout.ts";
 import { isDeclared } from "./declared.ts";
 import { type Expressed, type ExpressRequest, express, withBlocks } from "./express.ts";
+import { simulate } from "./simulate.ts";
 import type { PlacedBlock } from "./statement.ts";
 
 export function changesType({ from, to }: Move): boolean {
@@ -16,7 +17,12 @@ export function changesType({ from, to }: Move): boolean {
 export function expressAcrossTypes(request: ExpressRequest): Expressed {
   const rekeyed = request.pairs.filter((move) => changesType(move) && move.from.resource.key !== move.to.resource.key);
   if (rekeyed.length === 0) return express(request);
-  const instances = groupBy(request.objects, resourceOf);
+  // What an existing block has already given its new type needs no first step.
+  const { outcomes } = simulate(request.objects, request.layout);
+  const instances = groupBy(
+    outcomes.map(({ address }) => address),
+    resourceOf,
+  );
   const first = [...groupBy(rekeyed, ({ from }) => resourceOf(from))].flatMap(([resource, [move]]): PlacedBlock[] =>
     move && (instances.get(resource)?.length ?? 0) > 1
       ? [{ dir: ".", block: { from: containingResource(move.from), to: containingResource(move.to) } }]

@@ -1,23 +1,23 @@
 import { entryOf, groupBy, only, take } from "../../model/collections.ts";
 import type { Board, Decision } from "../board.ts";
-import { blockOf, changeOf, keysOf } from "../flows.ts";
+import { blockOf, changeOf } from "../flows.ts";
 import { isContradicted, readsOwnValue, suspects, test } from "../hypothesis.ts";
-import { referencesIn } from "../resolver.ts";
 import { isFree, type New, type Old, type Sighting } from "../sides.ts";
 import { isSupported, mayHaveShifted } from "../support.ts";
 import { isLightlyEdited } from "../weights.ts";
 import { dissentCheck } from "./dissent.ts";
+import { takesPlaceInList } from "./listing.ts";
 import { isAvailable, type Rule } from "./rule.ts";
 
 const MAX_SIGHTINGS = 8;
 
 /** The free objects whose own value a paired object holds where it now refers to this instance. */
-export function sighted(board: Board, side: New): Map<Old, Sighting> {
+export function sighted(board: Board, side: New, counts = (_: Sighting, __: Old) => true): Map<Old, Sighting> {
   const found = new Map<Old, Sighting>();
   for (const sighting of take(side.sightings, MAX_SIGHTINGS)) {
     for (const old of suspects(board, sighting, side) ?? []) {
       if (found.has(old) || test(board, sighting, side, old) !== "confirms") continue;
-      if (readsOwnValue(board, sighting, side, old)) found.set(old, sighting);
+      if (readsOwnValue(board, sighting, side, old) && counts(sighting, old)) found.set(old, sighting);
     }
   }
   return found;
@@ -42,7 +42,8 @@ function passes(board: Board, side: New, old: Old): boolean {
 export const byConsumers: Rule = (board, sides) => {
   const dissents = dissentCheck(board);
   const options = sides.flatMap((side) => {
-    const fitting = [...sighted(board, side)].filter(([old]) => passes(board, side, old));
+    const seen = sighted(board, side, (sighting, old) => !takesPlaceInList(board, sighting, side, old));
+    const fitting = [...seen].filter(([old]) => passes(board, side, old));
     const olds = fitting.map(([old]) => old);
     for (const old of olds) entryOf(claimsOn, old, () => new Map<New, readonly Old[]>()).set(side, olds);
     const [old, sighting] = only(fitting) ?? [];
@@ -57,12 +58,7 @@ export const byConsumers: Rule = (board, sides) => {
     // A rival that was sighted in a set has the rest of that set to go to.
     const needsIt = ([rival, olds]: [New, readonly Old[]]) =>
       rival !== side && isFree(rival) && olds.filter(isFree).length === 1;
-    if (
-      [...(claimsOn.get(old) ?? [])].some(needsIt) ||
-      takesPlaceInList(board, sighting, side, old) ||
-      dissents(side, old)
-    )
-      return [];
+    if ([...(claimsOn.get(old) ?? [])].some(needsIt) || dissents(side, old)) return [];
 
     // A consumer may have been pointed at another twin on purpose. Not so if it changes address in the same way,
     // or if a whole list has shifted.
@@ -75,14 +71,3 @@ export const byConsumers: Rule = (board, sides) => {
     return [{ side, old, evidence: [{ kind: "consumer", address: instance.id, attribute: sighting.path.join(".") }] }];
   });
 };
-
-/** A consumer that lists every member of a block has a joiner's value where a leaver's was. That does not make them one. */
-function takesPlaceInList(board: Board, { consumer, path: [attribute = ""] }: Sighting, side: New, old: Old): boolean {
-  const keys = keysOf(old.address);
-  if (!keys.includes('"') || keys === keysOf(side.instance.address)) return false;
-  const block = blockOf(side.instance.address);
-  return referencesIn(consumer.instance.arguments.entries.get(attribute) ?? null).some(({ instance }) => {
-    const member = board.news.get(instance);
-    return member !== undefined && member !== side && blockOf(member.instance.address) === block;
-  });
-}

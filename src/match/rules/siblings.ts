@@ -4,6 +4,7 @@ import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { blocksOf, keysOf } from "../flows.ts";
 import { isContradicted } from "../hypothesis.ts";
+import { isRewording } from "../likeness.ts";
 import type { Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isSupported } from "../support.ts";
@@ -99,7 +100,10 @@ export const byKey: Rule = (board, sides) => {
     const others = board.flows.keepsKeys(old, side);
     // Toggles share their one key. Several are no coincidence.
     const several = (byBlocks.get(blocksOf(old, side))?.length ?? 0) > 1 && !assessment.identity.unverified;
-    const proved = (others ?? (several && !isDeserted(old))) && !dissents(side, old);
+    // But unrelated blocks share keys such as `dev` and `prod`, so something else has to point the same way.
+    const borne =
+      assessment.telling || board.flows.hasChange(old, side) || isRewording(old.address, side.instance.address);
+    const proved = (others ?? (several && borne && !isDeserted(old))) && !dissents(side, old);
     return proved ? [{ side, old, evidence: [{ kind: others ? "siblings" : "key" }, ...agreeing(assessment)] }] : [];
   });
 };

@@ -1,0 +1,59 @@
+import { replaceUnknowns, type Template } from "../../model/unknown.ts";
+import type { Value } from "../../model/value.ts";
+import type { Board } from "../board.ts";
+import { blockOf, keysOf } from "../flows.ts";
+import { referencesIn } from "../resolver.ts";
+import { isFree, type New, type Old, type Sighting } from "../sides.ts";
+import { blocksOn } from "../support.ts";
+
+/** A consumer that lists the members of a block has a joiner's value where a leaver's was. That does not make them one. */
+export function takesPlaceInList(
+  board: Board,
+  { consumer, path: [attribute = ""] }: Sighting,
+  side: New,
+  old: Old,
+): boolean {
+  const [before, after] = [keysOf(old.address), keysOf(side.instance.address)];
+  const listing = consumer.instance.arguments.entries.get(attribute) ?? null;
+  const block = blockOf(side.instance.address);
+  const isFellow = (member: New | undefined) =>
+    member !== undefined && member !== side && blockOf(member.instance.address) === block;
+  if (before === after || !referencesIn(listing).some(({ instance }) => isFellow(board.news.get(instance))))
+    return false;
+
+  const fitsNothing = (user: New) =>
+    isFree(user) && board.poolOf(user).fits(board.poolOf(user).groupOf(user)).length === 0;
+  const members = blocksOn(board).news.get(block) ?? [];
+  return (
+    before.includes('"') ||
+    [...board.waitingFor(side)].some(fitsNothing) ||
+    templatesIn(listing).some((text) => joinsAll(text, members))
+  );
+}
+
+function templatesIn(value: Value): Template[] {
+  const found: Template[] = [];
+  replaceUnknowns(value, (unknown) => {
+    if (unknown.form === "template") found.push(unknown);
+    else if (unknown.form === "deferred") found.push(...unknown.operands.flatMap(templatesIn));
+    return unknown;
+  });
+  return found;
+}
+
+/** Whether a text is just all the members, one after another. Their order is then that of their keys, and nobody's choice. */
+function joinsAll({ parts }: Template, members: readonly New[]): boolean {
+  const holes = parts.filter((part) => typeof part !== "string");
+  const separators = new Set(parts.slice(1, -1).filter((part) => typeof part === "string"));
+  const inOrder =
+    members.length === holes.length &&
+    holes.every((hole, index) => referencesIn(hole)[0]?.instance === members[index]?.instance.id);
+  const [first] = parts;
+  // `a=1,b=2` labels each member. A lead that the separator repeats, or none, does not.
+  return (
+    inOrder &&
+    separators.size <= 1 &&
+    (typeof first !== "string" ||
+      [...separators].every((separator) => separator.endsWith(first) || !/[\p{L}\d]/u.test(separator)))
+  );
+}
