@@ -1,5 +1,6 @@
 // Times whole processes side by side with what any plan-based tool pays first: `terraform plan` and `show -json`.
-// Usage: npm run bench [-- SIZE]. With AWS_ENDPOINT_URL set to a mock of AWS, it also times the AWS fixtures.
+// Usage: npm run bench [-- SIZE], where 0 skips the generated estates.
+// With AWS_ENDPOINT_URL set to a mock of AWS, it also times the AWS fixtures.
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -52,7 +53,7 @@ try {
   console.log(
     `| ${SIZE} instances | tfmoved | plan and show | faster by | time for 10× as many |\n| --- | --- | --- | --- | --- |`,
   );
-  for (const [name, make] of Object.entries(ESTATES)) {
+  for (const [name, make] of SIZE > 0 ? Object.entries(ESTATES) : []) {
     const growth = ours(folder(make(SIZE * 25)), 1) / ours(folder(make(SIZE * 2.5)), 1);
     row(name, folder(make(SIZE)), ` ${growth.toFixed(1)}× |`);
   }
@@ -62,7 +63,11 @@ try {
   for (const name of process.env.AWS_ENDPOINT_URL ? readdirSync(FIXTURES) : []) {
     const state = readFileSync(join(FIXTURES, name, "terraform.tfstate"), "utf8");
     const { withheldVars, varFiles, written } = JSON.parse(readFileSync(join(FIXTURES, name, "case.json"), "utf8"));
-    if (!state.includes("hashicorp/aws") || withheldVars || varFiles || written) continue;
+    // An import needs the object to exist in the mock.
+    const imports = readdirSync(join(FIXTURES, name, "after")).some(
+      (file) => file.endsWith(".tf") && /^import \{/m.test(readFileSync(join(FIXTURES, name, "after", file), "utf8")),
+    );
+    if (imports || !state.includes("hashicorp/aws") || withheldVars || varFiles || written) continue;
     const dir = folder({ "terraform.tfstate": state });
     cpSync(join(FIXTURES, name, "after"), dir, { recursive: true });
     row(name, dir);

@@ -362,3 +362,22 @@ test("a place among all the members of a block, joined in the order of their key
   expect((await suggestFor(stored, config("keys(x_key.this)"))).moves).toEqual({});
   expect(Object.keys((await suggestFor(stored, config('["monitor", "ci"]'))).moves)).toHaveLength(2);
 });
+
+test("the last key left does not follow the others into a module when its own file has another name", async () => {
+  const holder = (name) => ({
+    [`x_key.${name}`]: { algorithm: "ED25519", public: `key-of-${name}` },
+    [`x_file.${name}`]: { filename: `${name}.pub`, content: `key-of-${name}` },
+  });
+  const keys = block("x_key.this", 'for_each = toset(["ci", "monitor"])', 'algorithm = "ED25519"');
+  const files = block(
+    "x_file.this",
+    "for_each = x_key.this",
+    'filename = "${each.key}.pub"',
+    "content = each.value.public",
+  );
+  const found = await suggestFor(
+    { ...holder("ci"), ...holder("intern") },
+    { "main.tf": 'module "m" { source = "./m" }', "m/main.tf": keys + files },
+  );
+  expect(Object.keys(found.moves)).toEqual(["x_file.ci", "x_key.ci"]);
+});

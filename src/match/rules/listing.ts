@@ -1,3 +1,4 @@
+import { take } from "../../model/collections.ts";
 import { replaceUnknowns, type Template } from "../../model/unknown.ts";
 import type { Value } from "../../model/value.ts";
 import type { Board } from "../board.ts";
@@ -21,14 +22,19 @@ export function takesPlaceInList(
   if (before === after || !referencesIn(listing).some(({ instance }) => isFellow(board.news.get(instance))))
     return false;
 
-  const fitsNothing = (user: New) =>
-    isFree(user) && board.poolOf(user).fits(board.poolOf(user).groupOf(user)).length === 0;
   const members = blocksOn(board).news.get(block) ?? [];
   return (
     before.includes('"') ||
-    [...board.waitingFor(side)].some(fitsNothing) ||
+    hasStrangeConsumer(board, side) ||
     templatesIn(listing).some((text) => joinsAll(text, members))
   );
+}
+
+/** Whether something that refers to an instance is like no stored object, as a newcomer's belongings are. */
+export function hasStrangeConsumer(board: Board, side: New): boolean {
+  const fitsNothing = (user: New) =>
+    user.created || (isFree(user) && board.poolOf(user).fits(board.poolOf(user).groupOf(user)).length === 0);
+  return take(board.waitingFor(side), 1, fitsNothing).length > 0;
 }
 
 function templatesIn(value: Value): Template[] {

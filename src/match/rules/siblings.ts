@@ -11,6 +11,7 @@ import { isSupported } from "../support.ts";
 import { isLightlyEdited } from "../weights.ts";
 import { desertionCheck } from "./dependants.ts";
 import { dissentCheck } from "./dissent.ts";
+import { hasStrangeConsumer } from "./listing.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
 
 /** Among more lookalikes or modules than this, none is the only one. */
@@ -72,7 +73,8 @@ export const byModule: Rule = (board, sides) => {
     const stayed = formatModule(old.address.module) === formatModule(to.module);
     const positive = stayed
       ? to.module.length > 0 && assessment.telling && old.address.resource.name !== to.resource.name
-      : (allCame || allWent) && (namesake !== undefined || assessment.agreements.length > 0);
+      : (allCame || allWent) &&
+        (namesake !== undefined || (assessment.agreements.length > 0 && !hasStrangeConsumer(board, side)));
     const wholly = !stayed && allCame && allWent && namesake !== undefined && side.importId === undefined;
     // Its address within a module that moved as a whole is unchanged, and that carries it through an edit.
     const available = assessment.clean
