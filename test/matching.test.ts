@@ -381,3 +381,13 @@ test("the last key left does not follow the others into a module when its own fi
   );
   expect(Object.keys(found.moves)).toEqual(["x_file.ci", "x_key.ci"]);
 });
+
+test.each([
+  ['tags = { Name = "shop", Owner = "web" }\ndns = true', true],
+  ['tags = { Name = "shop2" }', false],
+  ['tags = { Name = "shop" }\nport = 443', false],
+])("an object with an opaque ID and the edit %j is a move: %s", async (edit, moves) => {
+  const stored = { cidr: "10.0.0.0/16", dns: false, port: 80, tags: { Name: "shop" } };
+  const found = await suggestFor({ "x_net.a": stored }, block("x_net.b", 'cidr = "10.0.0.0/16"', edit));
+  expect(found.blocks).toEqual(moves ? ["x_net.a -> x_net.b"] : []);
+});

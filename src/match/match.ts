@@ -8,6 +8,7 @@ import { byAttributes, byAttributesSoFar } from "./rules/attributes.ts";
 import { byConsumers } from "./rules/consumers.ts";
 import { byDependants } from "./rules/dependants.ts";
 import { byIdentity, byImport } from "./rules/identity.ts";
+import { byName } from "./rules/retagged.ts";
 import type { Rule } from "./rules/rule.ts";
 import { byKey, byModule } from "./rules/siblings.ts";
 import { byTrial } from "./rules/trial.ts";
@@ -22,6 +23,7 @@ const RULES: readonly Rule[] = [
   byAttributes,
   byAttributesSoFar,
   byIdentity,
+  byName,
   byConsumers,
   byTrial,
   byModule,
