@@ -4,10 +4,11 @@ import type { Evaluation } from "../evaluate/inventory.ts";
 import type { Expression } from "../hcl/syntax.ts";
 import { keysOf } from "../match/flows.ts";
 import { textsIn } from "../match/spelling.ts";
-import { configAddress, type ResourceAddress } from "../model/address.ts";
+import { configAddress, type ResourceAddress, wordKeys } from "../model/address.ts";
 import { append, entryOf, groupBy } from "../model/collections.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { Pair } from "../model/proposal.ts";
+import { stays } from "../model/proposal.ts";
 import type { Need } from "../model/report.ts";
 import { isKnown, isMapping, isSequence, set, type Value } from "../model/value.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -31,7 +32,7 @@ export async function restingOnDefaults(
   pairing: Pairing,
 ): Promise<Map<StoredObject, Assumed>> {
   const { pairs } = pairing.proposal;
-  const moved = pairs.filter((pair) => pair.evidence[0]?.kind !== "address");
+  const moved = pairs.filter((pair) => !stays(pair));
   const anyDormant = [...pairing.evaluation.layout.expansions.values()].some(({ keys }) => keys?.size === 0);
   const suspects = new Map<string, Need>();
   for (const alike of groupBy(moved, ({ instance }) => configAddress(instance.address)).values()) {
@@ -72,8 +73,8 @@ export async function restingOnDefaults(
 
 /** Whether the destination has a string key that the stored address lacks. */
 function hasNewWords({ object, instance }: Pair): boolean {
-  const keys = ({ module, resource }: ResourceAddress) => [...module, resource].map(({ key }) => key);
-  return keys(instance.address).some((key) => typeof key === "string" && !keys(object.address).includes(key));
+  const before = wordKeys(object.address);
+  return wordKeys(instance.address).some((key) => !before.includes(key));
 }
 
 /** The root variables, and the workspace, that the `count` or `for_each` of a resource or of a call around it reads. */
@@ -149,9 +150,9 @@ function changesBetween(actual: Evaluation, disturbed: Evaluation) {
     !disturbedIds.has(pair.instance.id) &&
     ((hasNewWords(pair) && summaryOf(pair).hasOtherKeys) || awakened.has(pair.instance.address.resource.type));
   const confirmedBy = (pair: Pair) => {
-    const { object, instance, evidence } = pair;
-    const keptKey = keysOf(object.address).includes('"') && !hasNewWords(pair) && summaryOf(pair).hasOtherKeys;
-    const stayed = evidence[0]?.kind === "address" && summaryOf(pair).vanished;
+    const { object, instance } = pair;
+    const keptKey = wordKeys(object.address).length > 0 && !hasNewWords(pair) && summaryOf(pair).hasOtherKeys;
+    const stayed = stays(pair) && summaryOf(pair).vanished;
     if (!disturbedIds.has(instance.id) && (keptKey || stayed)) return true;
     const { vanished, texts } = summaryOf(pair);
     return (

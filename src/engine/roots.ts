@@ -1,13 +1,13 @@
 import { groupBy } from "../model/collections.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import { candidateOf, type Pair, type Question } from "../model/proposal.ts";
+import { candidateOf, type Pair, type Question, stays } from "../model/proposal.ts";
 import { type Analysis, analyse } from "./analysis.ts";
 import type { Standing } from "./existing.ts";
 import { abroad } from "./successors.ts";
 
 /** Kept at its address for want of anything better, though the configuration there differs. */
-function isPresumed({ evidence, differing }: Pair): boolean {
-  return evidence[0]?.kind === "address" && differing.length > 0;
+function isPresumed(pair: Pair): boolean {
+  return stays(pair) && pair.differing.length > 0;
 }
 
 /** The objects for which their own root has no sure place. One that it forgets may still have to get somewhere. */

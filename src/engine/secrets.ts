@@ -2,6 +2,7 @@ import { BlockError } from "../config/blocks.ts";
 import { allNodes } from "../config/tree.ts";
 import type { Evaluation } from "../evaluate/inventory.ts";
 import { textsIn } from "../match/spelling.ts";
+import { wordKeys } from "../model/address.ts";
 import type { MissingInput } from "../model/unknown.ts";
 import { inputsBehindKeys } from "./assumptions.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -21,7 +22,7 @@ export function withoutSecrets({ root, variables }: Evaluator, evaluation: Evalu
     secrets.length === 0 ||
     [...new Set(declarations.map(({ origin }) => origin.file))].some(({ text }) => text.includes("nonsensitive("));
   for (const { address } of released ? [] : evaluation.instances) {
-    const keys = [...address.module, address.resource].flatMap(({ key }) => (typeof key === "string" ? key : []));
+    const keys = wordKeys(address);
     const secret =
       keys.length > 0
         ? secrets.find(({ text }) => text.length > 3 && keys.some((key) => key.includes(text)))

@@ -3,7 +3,7 @@ import { readVariableFile } from "../config/assignments.ts";
 import { BlockError } from "../config/blocks.ts";
 import { InputError } from "../model/diagnostic.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import type { Pair, Proposal } from "../model/proposal.ts";
+import { type Proposal, stays } from "../model/proposal.ts";
 import type { Assumed } from "./assumptions.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
@@ -25,7 +25,7 @@ export async function divertedByVariableFiles(
 ): Promise<Map<StoredObject, Assumed>> {
   const diverted = new Map(assumed);
   const actual = new Map(proposal.pairs.map((pair) => [pair.object, pair]));
-  if (standings.every(({ object }) => actual.get(object)?.evidence[0]?.kind === "address")) return diverted;
+  if (standings.map(({ object }) => actual.get(object)).every((pair) => pair && stays(pair))) return diverted;
 
   for (const name of project.unloadedVariableFiles().slice(0, MAX_FILES)) {
     const other = await proposalWith(project, evaluator, matcher, name);
@@ -42,10 +42,6 @@ export async function divertedByVariableFiles(
     }
   }
   return diverted;
-}
-
-function stays({ evidence }: Pair): boolean {
-  return evidence[0]?.kind === "address";
 }
 
 function unedited({ pairs }: Proposal): number {

@@ -1,4 +1,5 @@
 import { formatAddress, type ResourceAddress } from "../model/address.ts";
+import { append } from "../model/collections.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import { awaitsPairing, missing } from "../model/unknown.ts";
 import {
@@ -57,9 +58,7 @@ export class DataSources {
     for (const data of stored) {
       const { type } = data.address.resource;
       for (const key of [type, ...Array.from(new Set(texts(data.attributes)), (text) => `${type} ${text}`)]) {
-        const holders = this.#byText.get(key);
-        if (holders) holders.push(data);
-        else this.#byText.set(key, [data]);
+        append(this.#byText, key, data);
       }
     }
   }

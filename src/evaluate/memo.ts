@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { memoize } from "../model/collections.ts";
 import { isSequence, type Mapping, type Sequence, type Value } from "../model/value.ts";
 import type { Type } from "./types.ts";
 
@@ -12,13 +13,8 @@ function isLarge(collection: Sequence | Mapping): boolean {
 }
 
 export function memoizeLarge<C extends Sequence | Mapping, T>(compute: (collection: C) => T): (collection: C) => T {
-  const results = new WeakMap<C, T>();
-  return (collection) => {
-    if (!isLarge(collection)) return compute(collection);
-    const result = results.get(collection) ?? compute(collection);
-    results.set(collection, result);
-    return result;
-  };
+  const remembered = memoize(compute);
+  return (collection) => (isLarge(collection) ? remembered(collection) : compute(collection));
 }
 
 type Conversion = (collection: Sequence | Mapping, type: Type) => Value;

@@ -91,7 +91,7 @@ function solutionsOf(board: Board, opening: Opening, value: Value): ReadonlyMap<
   if (earlier?.pairCount === board.pairs.length) return earlier.solutions;
   const choices = (board.referents(value) ?? []).map((side) => ({
     side,
-    olds: board.poolOf(side).fits(board.poolOf(side).groupOf(side)),
+    olds: board.poolOf(side).fitsOf(side),
   }));
   let trials =
     choices.reduce((count, { olds }) => count * olds.length, 1) > MAX_COMBINATIONS

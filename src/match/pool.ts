@@ -129,6 +129,10 @@ export class Pool {
     return this.survey(group).candidates.filter((old) => isFree(old) && this.assessGroup(group, old).clean);
   }
 
+  fitsOf(side: New): Old[] {
+    return this.fits(this.groupOf(side));
+  }
+
   /** The groups with a free member that may be this object. All that fit it are among them. */
   claimants(old: Old): Group[] {
     this.#regroup();

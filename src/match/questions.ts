@@ -62,7 +62,6 @@ function doubtOf(board: Board, best: Option, options: readonly Option[]): Doubt 
   if (!assessment.clean) return "edited";
   if (assessment.openings.length > 0) return "reference";
   const pool = board.poolOf(side);
-  if (options.filter((option) => option.assessment.clean).length > 1 || pool.fits(pool.groupOf(side)).length > 1)
-    return "tie";
+  if (options.filter((option) => option.assessment.clean).length > 1 || pool.fitsOf(side).length > 1) return "tie";
   return old.home || side.home ? "occupied" : "thin";
 }

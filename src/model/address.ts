@@ -82,6 +82,11 @@ export function inAddressOrder<T>(items: readonly T[], addressOf: (item: T) => s
   return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ item }) => item);
 }
 
+/** The keys along an address that are words, not indices. */
+export function wordKeys({ module, resource }: ResourceAddress): string[] {
+  return [...module, resource].flatMap(({ key }) => (typeof key === "string" ? key : []));
+}
+
 /** The resource that an instance belongs to, within the same module instance. */
 export function containingResource({ module, resource }: ResourceAddress): ResourceAddress {
   return { module, resource: { ...resource, key: undefined } };

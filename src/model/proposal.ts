@@ -25,6 +25,11 @@ export interface Pair {
   readonly differing: readonly string[];
 }
 
+/** Whether the object is paired with the address that Terraform would leave it at. */
+export function stays({ evidence }: Pair): boolean {
+  return evidence[0]?.kind === "address";
+}
+
 /** What keeps the best candidate from being a move. */
 export type Doubt = "tie" | "edited" | "provider" | "reference" | "thin" | "occupied" | "type";
 

@@ -66,7 +66,7 @@ function leads(pool: Pool, ours: Assessment, rival: Group, old: Old): boolean {
 /** One value changed at an address, beside a new instance with the old value, reads as an edit just as well as a move. */
 function mayBeAnEdit(pool: Pool, side: New, old: Old): boolean {
   const { home } = old;
-  if (!home || !isFree(home) || side.home || pool.fits(pool.groupOf(home)).length > 0) return false;
+  if (!home || !isFree(home) || side.home || pool.fitsOf(home).length > 0) return false;
   const { agreements, conflicts, identity, clean } = pool.assess(home, old);
   const changed = conflicts.filter(({ kind }) => kind === "text" || kind === "provider");
   const kept = agreements.filter(({ strength }) => strength > Strength.setting);

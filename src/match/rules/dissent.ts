@@ -1,4 +1,4 @@
-import { formatAddress, formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
+import { formatAddress, formatKey, formatModule, type ResourceAddress, wordKeys } from "../../model/address.ts";
 import { entryOf, groupBy, memoize } from "../../model/collections.ts";
 import type { Board } from "../board.ts";
 import type { Conflict } from "../comparison.ts";
@@ -59,11 +59,9 @@ function verdictOn(board: Board, side: New, old: Old): "supports" | "dissents" |
   const { clean, identity, agreements, conflicts } = assessment;
   if (identity.confirmed || (clean && agreements.some((found) => isName(found) && pool.holderCount(found) === 1)))
     return "supports";
-  const keys = [...old.address.module, old.address.resource].flatMap(({ key }) =>
-    typeof key === "string" ? [key] : [],
-  );
+  const keys = wordKeys(old.address);
   const naming = (conflict: Conflict) =>
     conflict.kind === "text" && (isName(conflict) || keys.some((key) => conflict.stored.includes(key)));
   const foreign = isUnrelated(pool, assessment) || conflicts.some(naming);
-  return foreign && pool.fits(pool.groupOf(side)).length === 0 ? "dissents" : undefined;
+  return foreign && pool.fitsOf(side).length === 0 ? "dissents" : undefined;
 }

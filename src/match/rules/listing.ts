@@ -1,3 +1,4 @@
+import { wordKeys } from "../../model/address.ts";
 import { take } from "../../model/collections.ts";
 import { replaceUnknowns, type Template } from "../../model/unknown.ts";
 import type { Value } from "../../model/value.ts";
@@ -24,7 +25,7 @@ export function takesPlaceInList(
 
   const members = blocksOn(board).news.get(block) ?? [];
   return (
-    before.includes('"') ||
+    wordKeys(old.address).length > 0 ||
     hasStrangeConsumer(board, side) ||
     templatesIn(listing).some((text) => joinsAll(text, members))
   );
@@ -32,8 +33,7 @@ export function takesPlaceInList(
 
 /** Whether something that refers to an instance is like no stored object, as a newcomer's belongings are. */
 export function hasStrangeConsumer(board: Board, side: New): boolean {
-  const fitsNothing = (user: New) =>
-    user.created || (isFree(user) && board.poolOf(user).fits(board.poolOf(user).groupOf(user)).length === 0);
+  const fitsNothing = (user: New) => user.created || (isFree(user) && board.poolOf(user).fitsOf(user).length === 0);
   return take(board.waitingFor(side), 1, fitsNothing).length > 0;
 }
 
