@@ -146,3 +146,12 @@ function withoutComments(json: Json): Json {
 export function nestedBodies(json: Json | undefined): JsonObject[] {
   return [json].flat().filter(isJsonObject);
 }
+
+/** Runs a job, and turns a `BlockError` into an input error that has its line. */
+export async function locatingErrors<T>(job: () => Promise<T>): Promise<T> {
+  try {
+    return await job();
+  } catch (error) {
+    throw error instanceof BlockError ? await error.located() : error;
+  }
+}
