@@ -1,0 +1,101 @@
+import type { Diagnostic, Place } from "./diagnostic.ts";
+import type { Addressed, Located, Report } from "./report.ts";
+
+/**
+ * What `check` found, which is also its JSON output. Each path has forward slashes and is relative to the root of the
+ * git repository, or outside one to the folder that holds the folders checked.
+ */
+export interface CheckReport
+  extends Pick<Report, "formatVersion" | "moves" | "questions" | "destroyed" | "created" | "forgotten" | "warnings"> {
+  /** No finding and no error. */
+  readonly passed: boolean;
+  /** The root modules that were checked. */
+  readonly roots: readonly string[];
+  /** In order of file and line. Each one fails the check. */
+  readonly findings: readonly Finding[];
+  /** Those of `destroyed` that no finding is about. They pass. */
+  readonly deletions: Report["destroyed"];
+  /** Why a root module could not be checked. */
+  readonly errors: readonly (Diagnostic & { readonly root: string })[];
+}
+
+export interface Check extends CheckReport {
+  /** The absolute path that the others are relative to. No format prints it. */
+  readonly folder: string;
+}
+
+export interface Finding extends Located {
+  readonly rule: RuleName;
+  readonly severity: Severity;
+  readonly place: Required<Place>;
+  /** Plain text on one line, which quotes the user's addresses and keys. */
+  readonly message: string;
+  /** Every object that it is about, as the old side spells it. There may be thousands, or none. */
+  readonly addresses: readonly Addressed["address"][];
+  readonly fix: Fix;
+}
+
+export interface Fix {
+  /** Plain text on one line. */
+  readonly summary: string;
+  /** HCL to paste, which ends in a newline, and the file that takes it. */
+  readonly blocks?: { readonly file: string; readonly text: string };
+  /** A line for a POSIX shell, to run in the folder that paths are relative to. */
+  readonly command?: string;
+}
+
+/** An `error` is proven. A `warning` needs a person's answer, or an input. */
+export type Severity = "error" | "warning";
+
+export interface Rule {
+  readonly severity: Severity;
+  readonly title: string;
+  readonly description: string;
+}
+
+export type RuleName = keyof typeof RULES;
+
+/** Pipelines and code scanning go by these names, so none may change. */
+export const RULES = {
+  "missing-move": {
+    severity: "error",
+    title: "Missing move",
+    description: "An object has a new address and nothing moves it there, so Terraform would destroy or replace it.",
+  },
+  "open-question": {
+    severity: "warning",
+    title: "Open question",
+    description: "An object may have a new address, but nothing proves which. Left alone, it is destroyed or replaced.",
+  },
+  "refused-block": {
+    severity: "error",
+    title: "Block that Terraform refuses",
+    description: "The plan fails on a moved block: its source is still declared, or it is ambiguous or cyclic.",
+  },
+  "destructive-block": {
+    severity: "error",
+    title: "Block that destroys its object",
+    description:
+      "Terraform accepts a moved block and then destroys the object: the destination is undeclared or occupied, or the block suppresses an implied move.",
+  },
+  "contradicted-block": {
+    severity: "error",
+    title: "Block that contradicts the evidence",
+    description: "A moved block takes an object to one address, and its attributes prove that it belongs at another.",
+  },
+  "protected-destroy": {
+    severity: "error",
+    title: "Protected object destroyed",
+    description: "An object that had prevent_destroy at the base would be destroyed.",
+  },
+  "unevaluated-block": {
+    severity: "warning",
+    title: "Block that could not be evaluated",
+    description: "The instances of a changed block cannot be known, so it may hide a move.",
+  },
+  destroy: {
+    severity: "error",
+    title: "Object destroyed",
+    description: "An object is no longer declared, and --fail-on destroy is given.",
+  },
+} as const satisfies Readonly<Record<string, Rule>>;
