@@ -1,77 +1,89 @@
 import { isUtf8 } from "node:buffer";
-import {
-  accessSync,
-  constants,
-  existsSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join } from "node:path";
-
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
 import { InputError } from "../model/diagnostic.ts";
+import { decodeText } from "../model/json.ts";
+import type { Rewrite } from "../model/rewrite.ts";
 import type { FileEdit } from "./files.ts";
 
+function refusal(file: string, summary: string, remedy: string): InputError {
+  return new InputError({ summary, remedy, place: { file } });
+}
+
+function requireUtf8(file: string, existing: Buffer): void {
+  if (!isUtf8(existing)) throw refusal(file, "Terraform reads only UTF-8, and this file is not.", "Save it as UTF-8.");
+}
+
 /** What is there stays byte for byte, and the new blocks follow in the same line endings. */
-function appended(file: string, existing: Buffer, blocks: string): Buffer {
-  if (!isUtf8(existing)) {
-    throw new InputError({
-      summary: "Terraform reads only UTF-8, and this file is not.",
-      remedy: "Save it as UTF-8.",
-      place: { file },
-    });
-  }
+function appended({ file, text: blocks }: FileEdit, existing: Buffer): string {
+  requireUtf8(file, existing);
   const text = existing.toString();
   const gap = text === "" ? "" : text.endsWith("\n") ? (/\n\r?\n$/.test(text) ? "" : "\n") : "\n\n";
   const addition = (gap + blocks).replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n");
   // A file that Terraform does not load still holds the last run's blocks.
-  return text.endsWith(addition.trimStart()) ? existing : Buffer.concat([existing, Buffer.from(addition)]);
+  return text.endsWith(addition.trimStart()) ? text : text + addition;
 }
 
-function replaced(file: string, existing: Buffer, script: string): Buffer {
-  if (existing.length > 0 && !existing.includes("tfmoved")) {
-    throw new InputError({
-      summary: "This is not a script of tfmoved's, so it is not replaced.",
-      remedy: "Rename it.",
-      place: { file },
-    });
-  }
-  return Buffer.from(script);
+function replaced({ file, text }: FileEdit, existing: Buffer): string {
+  if (existing.length > 0 && !existing.includes("tfmoved"))
+    throw refusal(file, "This is not a script of tfmoved's, so it is not replaced.", "Rename it.");
+  return text;
 }
 
-/** Every file is written in full beside its place before any takes that place. */
-export function writeFiles(edits: readonly FileEdit[]): void {
-  const staged: { temporary: string; target: string }[] = [];
+function rewritten({ file, was, text }: Rewrite, existing: Buffer): string {
+  // Settings may be in UTF-16, and are then saved as UTF-8.
+  if (was.includes("\ufffd") || !file.endsWith(".tfmoved.json")) requireUtf8(file, existing);
+  if (decodeText(existing) !== was)
+    throw refusal(file, "It has changed since it was read, so nothing was written.", "Run the command again.");
+  return (existing.toString().startsWith("\ufeff") ? "\ufeff" : "") + text;
+}
+
+function contentOf(edit: FileEdit | Rewrite, existing: Buffer = Buffer.alloc(0)): string {
+  if (edit.kind === "rewrite") return rewritten(edit, existing);
+  return (edit.kind === "blocks" ? appended : replaced)(edit, existing);
+}
+
+/** Writes a file in full beside its place, with the owner and permissions of what is there. */
+function stage(target: string, content: string | Buffer, mode: number, temporaries: string[]): string {
+  const temporary = join(dirname(target), `.tfmoved-${randomUUID()}.tmp`);
+  const old = fs.statSync(target, { throwIfNoEntry: false });
+  temporaries.push(temporary);
+  fs.writeFileSync(temporary, content, { flag: "wx", flush: true, mode: old?.mode ?? mode });
+  if (old && process.geteuid?.() === 0) fs.chownSync(temporary, old.uid, old.gid);
+  if (old) fs.chmodSync(temporary, old.mode);
+  return temporary;
+}
+
+/** Writes all of the files or none: each is complete on the disk before any takes its place. */
+export function writeFiles(edits: readonly (FileEdit | Rewrite)[]): void {
+  const temporaries: string[] = [];
+  const undos: (() => void)[] = [];
   let current = "";
   try {
-    for (const { file, kind, text } of edits) {
-      current = file;
-      const exists = existsSync(file);
+    const staged = edits.map((edit) => {
+      current = edit.file;
+      const exists = fs.lstatSync(current, { throwIfNoEntry: false });
       // A link stays a link, and a read-only file stays untouched.
-      const target = exists ? realpathSync(file) : file;
-      if (exists) accessSync(target, constants.W_OK);
-      const content = (kind === "blocks" ? appended : replaced)(
-        file,
-        exists ? readFileSync(target) : Buffer.alloc(0),
-        text,
-      );
-      const temporary = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
-      staged.push({ temporary, target });
-      writeFileSync(temporary, content, {
-        flag: "wx",
-        flush: true,
-        mode: exists ? statSync(target).mode : kind === "script" ? 0o777 : 0o666,
-      });
+      const target = exists ? fs.realpathSync(current) : current;
+      if (exists) fs.accessSync(target, fs.constants.W_OK);
+      const existing = exists && fs.readFileSync(target);
+      const mode = edit.kind === "script" ? 0o777 : 0o666;
+      const temporary = stage(target, contentOf(edit, existing), mode, temporaries);
+      return { target, temporary, backup: existing && stage(target, existing, mode, temporaries) };
+    });
+    for (const { target, temporary, backup } of staged) {
+      current = target;
+      fs.renameSync(temporary, target);
+      undos.push(() => (backup ? fs.renameSync(backup, target) : fs.rmSync(target)));
     }
-    for (const { temporary, target } of staged) renameSync(temporary, target);
   } catch (error) {
-    for (const { temporary } of staged) if (existsSync(temporary)) rmSync(temporary);
+    for (const undo of undos) undo();
     const { code } = error as NodeJS.ErrnoException;
     if (!code) throw error;
-    const remedy = "Check that its folder exists, is writable and has room; or print the blocks with --format blocks.";
-    throw new InputError({ summary: `It cannot be written (${code}).`, remedy, place: { file: current } });
+    const remedy = "No file was changed. Check that its folder exists, is writable and has room.";
+    throw refusal(current, `It cannot be written (${code}).`, remedy);
+  } finally {
+    for (const temporary of temporaries) if (fs.existsSync(temporary)) fs.rmSync(temporary);
   }
 }
