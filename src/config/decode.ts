@@ -6,7 +6,16 @@ import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
 import type { Path } from "../model/value.ts";
 import type { Backend } from "../model/working-directory.ts";
 import { type Block, BlockError, nestedBodies, type Origin } from "./blocks.ts";
-import type { Body, Module, ModuleCall, NestedBlock, ProviderReference, Repetition, Resource } from "./module.ts";
+import type {
+  Body,
+  Module,
+  ModuleCall,
+  NestedBlock,
+  ProviderReference,
+  Provisioner,
+  Repetition,
+  Resource,
+} from "./module.ts";
 import { stepsOf } from "./traversal.ts";
 
 type Compile = (json: Json) => Expression;
@@ -128,7 +137,12 @@ function decodeProviderReference(expression: Expression): ProviderReference {
 function decodeResource({ origin, body }: Block, compile: Compile): Resource {
   const [type = "", name = ""] = labelsOf(origin);
   const { count: _, for_each: __, provider, depends_on, lifecycle, provisioner, connection, ...rest } = body;
-  const { ignore_changes = [], replace_triggered_by } = nestedBodies(lifecycle)[0] ?? {};
+  const {
+    ignore_changes = [],
+    replace_triggered_by,
+    prevent_destroy,
+    create_before_destroy,
+  } = nestedBodies(lifecycle)[0] ?? {};
   return {
     origin,
     mode: origin.type === "data" ? "data" : "managed",
@@ -141,7 +155,27 @@ function decodeResource({ origin, body }: Block, compile: Compile): Resource {
     provider: provider ? decodeProviderReference(compile(provider)) : { name: type.replace(/_.*/, "") },
     body: decodeBody(rest, compile),
     ignoreChanges: Array.isArray(ignore_changes) ? ignore_changes.flatMap((path) => decodePath(compile(path))) : "all",
+    preventDestroy: isSet(prevent_destroy),
+    createBeforeDestroy: isSet(create_before_destroy),
+    replaceTriggeredBy: [replace_triggered_by ?? []].flat().map(compile),
+    provisioners: decodeProvisioners(provisioner),
   };
+}
+
+/** Terraform converts a quoted `"true"` too. */
+function isSet(flag: Json | undefined): boolean {
+  return flag === true || flag === "true";
+}
+
+function decodeProvisioners(json: Json | undefined): Provisioner[] {
+  return nestedBodies(json)
+    .flatMap(Object.entries)
+    .flatMap(([type, bodies]) =>
+      nestedBodies(bodies).map(({ when }) => ({
+        type,
+        when: /^(?:\$\{)?destroy\}?$/.test(String(when)) ? "destroy" : "create",
+      })),
+    );
 }
 
 function decodePath(expression: Expression): Path[] {

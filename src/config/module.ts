@@ -64,6 +64,15 @@ export interface Resource extends Repeatable {
   readonly provider: ProviderReference;
   readonly body: Body;
   readonly ignoreChanges: readonly Path[] | "all";
+  readonly preventDestroy: boolean;
+  readonly createBeforeDestroy: boolean;
+  readonly replaceTriggeredBy: readonly Expression[];
+  readonly provisioners: readonly Provisioner[];
+}
+
+export interface Provisioner {
+  readonly type: string;
+  readonly when: "create" | "destroy";
 }
 
 export interface ModuleCall extends Repeatable {

@@ -32,7 +32,13 @@ function only(changes: Readonly<Record<string, Change>>): (body: JsonObject) => 
     );
 }
 
-const lifecycleRules = only({ ignore_changes: asExpression, replace_triggered_by: asExpression, enabled: asIs });
+const lifecycleRules = only({
+  ignore_changes: asExpression,
+  replace_triggered_by: asExpression,
+  enabled: asIs,
+  prevent_destroy: asIs,
+  create_before_destroy: asIs,
+});
 const metaArguments = only({
   depends_on: asExpression,
   lifecycle: (json) => [json].flat().filter(isJsonObject).map(lifecycleRules),

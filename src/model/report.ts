@@ -2,6 +2,7 @@ import type { Diagnostic, Place } from "./diagnostic.ts";
 import type { Engine } from "./layout.ts";
 import type { Doubt, Evidence } from "./proposal.ts";
 import type { Script } from "./script.ts";
+import type { AtStake, Forecast } from "./stakes.ts";
 import type { MissingInput } from "./unknown.ts";
 import type { Value } from "./value.ts";
 
@@ -9,11 +10,13 @@ import type { Value } from "./value.ts";
 export interface Report {
   readonly formatVersion: 1;
   readonly engine: Engine;
+  /** The plan with and without the moves, over all states. */
+  readonly forecast?: Forecast;
   /** One entry an instance. Moves that Terraform would make anyway are left out. */
   readonly moves: readonly ReportedMove[];
   readonly questions: readonly ReportedQuestion[];
   /** Neither list holds what is in a question, or what an unknown block might hold. */
-  readonly destroyed: readonly Addressed[];
+  readonly destroyed: readonly (Addressed & AtStake)[];
   readonly created: readonly Addressed[];
   /** What a `removed` block takes out of the state and leaves standing. */
   readonly forgotten: readonly Addressed[];
@@ -69,7 +72,7 @@ export interface FromTo {
   readonly to: string;
 }
 
-export interface ReportedMove extends FromTo, Between {
+export interface ReportedMove extends FromTo, Between, AtStake {
   readonly via: "block" | "script" | "import";
   /** Set where a block would be right for this environment but wrong for another. */
   readonly conflicting?: true;
@@ -77,7 +80,7 @@ export interface ReportedMove extends FromTo, Between {
   readonly differing: readonly string[];
 }
 
-export interface ReportedQuestion extends Located {
+export interface ReportedQuestion extends Located, AtStake {
   readonly from: string;
   /** `assumed`: the new address rests on an input that was not given. `unknown`: the candidate lies in a block that could not be expanded. */
   readonly reason: Doubt | "assumed" | "unknown";

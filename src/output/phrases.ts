@@ -1,7 +1,7 @@
 import type { Evidence } from "../model/proposal.ts";
 import type { Need, ReportedMove, ReportedQuestion } from "../model/report.ts";
 
-function some(names: readonly string[]): string {
+export function some(names: readonly string[]): string {
   return names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
 }
 

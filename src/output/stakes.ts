@@ -1,0 +1,70 @@
+import type { Dependant, Dependants, Forecast, PlanCounts, Stakes } from "../model/stakes.ts";
+import { some } from "./phrases.ts";
+import { counted } from "./terminal.ts";
+
+// Plain phrases for every format. They hold users' keys, so each format escapes them in its own way.
+
+function describeCounts({ add, change, destroy, source }: PlanCounts): string {
+  const [added, changed, destroyed] = [add, change, destroy].map((count) => count.toLocaleString("en"));
+  const counts =
+    add + change + destroy === 0 ? "no changes" : `${added} to add, ${changed} to change, ${destroyed} to destroy`;
+  return source === "plan" ? counts : `${counts} (estimate)`;
+}
+
+/** Two lines, or one where the moves make no difference. */
+export function describeForecast({ withoutMoves, withMoves }: Forecast): string[] {
+  const [before, after] = [describeCounts(withoutMoves), describeCounts(withMoves)];
+  return before === after ? [`Plan: ${before}`] : [`Without the moves: ${before}`, `With the moves: ${after}`];
+}
+
+function describeDependant({ address, attributes, triggered, through }: Dependant): string {
+  const cause = triggered ? "replace_triggered_by" : some(attributes);
+  return `${address} (${through ? `${cause}, through ${through}` : cause})`;
+}
+
+const SHOWN_DEPENDANTS = 2;
+
+function describeDependants({ count, replaced, triggered, atLeast, listed }: Dependants): string {
+  const guessed = replaced - triggered;
+  const fates = [
+    ...(triggered > 0 ? [`${triggered.toLocaleString("en")} replaced by replace_triggered_by`] : []),
+    ...(guessed > 0 ? [`${guessed.toLocaleString("en")} probably replaced`] : []),
+  ];
+  const shown = listed.slice(0, SHOWN_DEPENDANTS).map(describeDependant);
+  const more = count > shown.length ? ` and ${(count - shown.length).toLocaleString("en")} more` : "";
+  const summary = [`${atLeast ? "at least " : ""}${counted(count, "dependant")} would change`, ...fates].join(", ");
+  return `${summary}: ${shown.join(", ")}${more}`;
+}
+
+function provisioners(types: readonly string[] | undefined, kind: string, fate: string): string | undefined {
+  return types && `its ${some([...new Set(types)])} ${kind}${types.length === 1 ? "" : "s"} would ${fate}`;
+}
+
+const GUARDS = {
+  lapses: "prevent_destroy would not stop it, as the block is gone from the old address",
+  refuses: "prevent_destroy would fail the plan",
+} as const;
+
+/** What follows if the object is destroyed, one phrase a consequence, the gravest first. */
+export function describeStakes(stakes: Stakes = {}): string[] {
+  const { preventDestroy, dependants, collision } = stakes;
+  return [
+    preventDestroy && GUARDS[preventDestroy],
+    dependants && describeDependants(dependants),
+    provisioners(stakes.provisionersRerun, "provisioner", "run again"),
+    provisioners(stakes.destroyProvisionersRun, "destroy provisioner", "run"),
+    provisioners(stakes.destroyProvisionersSkipped, "destroy provisioner", "be skipped"),
+    collision &&
+      (collision.certain
+        ? `the new object would collide with it on ${collision.attribute}, under create_before_destroy`
+        : `the new object may collide with it on ${collision.attribute}`),
+  ].flatMap((phrase) => phrase ?? []);
+}
+
+/** What still changes once the object is moved. */
+export function describeAfterMove({ afterMove }: Stakes = {}): string | undefined {
+  if (!afterMove) return undefined;
+  const { action, attributes } = afterMove;
+  if (attributes.length === 0) return "still replaced, by replace_triggered_by";
+  return `${action === "replace" ? "probably still replaced, for" : "still changes"} ${some(attributes)}`;
+}
