@@ -53,7 +53,7 @@ test.each([
     [],
     /more\.tf:3: a depends on itself/,
   ],
-  ["a huge count", also(block("x_a.a", "count = 1e9")), [], /more\.tf:2: .* more than 1,000,000 instances/],
+  ["a huge count", also(block("x_a.a", "count = 1e9")), [], /more\.tf:2: .* more than 500,000 instances/],
   [
     "a missing local module",
     also('module "m" {\n source = "./gone"\n}'),

@@ -86,9 +86,12 @@ test.each([
   "setproduct(range(1000), range(1000), range(1000))",
   'format("%999999999s", "")',
   'indent(1e12, "a")',
-  'tonumber("1e999999999")',
   '[for t in ["$${templatestring(t, { t = t })}"] : templatestring(t, { t = t })]',
 ])("%s is refused as too large", async (source) => {
+  await expect(run(`try(${source}, null)`)).rejects.toThrow(/^This has more than/);
+});
+
+test.each(['tonumber("1e999999999")', "range(1e9)"])("%s is an error", async (source) => {
   expect((await run(source)).input.name).toMatch(/^more than/);
 });
 

@@ -61,22 +61,6 @@ test("an object in the flat form of Terraform 0.11 is read", async () => {
   expect((await outcome(dir)).moves).toEqual(MOVES);
 });
 
-describe.each([
-  ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
-  ["a byte-order mark", (text) => `\ufeff${text}`],
-  ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
-])("files saved with %s", (_, save) => {
-  test("give the same result", async () => {
-    const config = `variable "label" {}\n${block("x_queue.new", "label = var.label")}`;
-    const dir = folderWith({
-      "terraform.tfstate": save(STATE),
-      "main.tf": save(config),
-      "terraform.tfvars": save('label = "façade"\n'),
-    });
-    expect((await outcome(dir)).moves).toEqual(MOVES);
-  });
-});
-
 describe("variables", () => {
   const keyedBy = (declaration, keys = "[var.v]") =>
     `variable "v" {\n${declaration}\n}\n${block("x_a.a", `for_each = toset(${keys})`)}`;

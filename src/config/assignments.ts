@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { compileJson } from "../hcl/expressions.ts";
+import { parseJsonSyntax } from "../hcl/json-syntax.ts";
 import { toJsonSyntax } from "../hcl/parser.ts";
 import type { Expression } from "../hcl/syntax.ts";
 import { InputError, type Place } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
-import { decodeText, isJsonObject, parseJson } from "../model/json.ts";
+import { decodeFile, isJsonObject } from "../model/json.ts";
+import { MAX_CONFIGURATION_BYTES } from "../model/limits.ts";
 import { compareText } from "../model/value.ts";
 import { isJsonFile, placeOf } from "./blocks.ts";
 import { asText } from "./normalize.ts";
@@ -35,8 +37,8 @@ export async function readVariableFile(files: FileTree, file: string): Promise<[
       remedy: "Correct the path given to --var-file.",
       place,
     });
-  const text = decodeText(bytes);
-  const json = isJsonFile(file) ? asText(parseJson(text, file, "Correct the file.")) : await toJsonSyntax(text, file);
+  const text = decodeFile(bytes, file, MAX_CONFIGURATION_BYTES);
+  const json = isJsonFile(file) ? asText(parseJsonSyntax(text, file, "values")) : await toJsonSyntax(text, file);
   if (!isJsonObject(json))
     throw new InputError({ summary: "It does not hold variables by name.", remedy: "Make it one object.", place });
   const compile = await compileJson(json, place);

@@ -1,11 +1,13 @@
 import { posix, resolve } from "node:path";
 import levenshtein from "fast-levenshtein";
+import { parseJsonSyntax } from "../hcl/json-syntax.ts";
 import { type BlockLocator, lineInJson, lineOf } from "../hcl/locate.ts";
 import { toJsonSyntax } from "../hcl/parser.ts";
 import { InputError, type Place } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
-import { decodeText, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
+import { decodeFile, isJsonObject, type Json, type JsonObject } from "../model/json.ts";
 import type { Engine } from "../model/layout.ts";
+import { MAX_CONFIGURATION_BYTES } from "../model/limits.ts";
 import { compareText } from "../model/value.ts";
 
 export interface SourceFile {
@@ -84,10 +86,9 @@ const LABELS = new Map([
 
 export async function readBlocks(files: FileTree, dir: string, name: string): Promise<Block[]> {
   const path = resolve(files.root, dir, name);
-  const file = { path, text: decodeText(files.read(posix.join(dir, name)) ?? new Uint8Array()) };
-  const json = isJsonFile(name)
-    ? withoutComments(parseJson(file.text, path, "Correct it, or generate the file again."))
-    : await toJsonSyntax(file.text, path);
+  const bytes = files.read(posix.join(dir, name)) ?? new Uint8Array();
+  const file = { path, text: decodeFile(bytes, path, MAX_CONFIGURATION_BYTES) };
+  const json = isJsonFile(name) ? parseJsonSyntax(file.text, path, "blocks") : await toJsonSyntax(file.text, path);
 
   const blocks: Block[] = [];
   const unfold = (type: string, labels: readonly string[], content: Json): void => {
@@ -132,14 +133,6 @@ function refuseMisspelling(type: string, file: SourceFile): void {
       `There is no block type "${type}".`,
       `Did you mean "${meant}"?`,
     );
-}
-
-function withoutComments(json: Json): Json {
-  if (Array.isArray(json)) return json.map(withoutComments);
-  if (!isJsonObject(json)) return json;
-  return Object.fromEntries(
-    Object.entries(json).flatMap(([key, item]) => (key === "//" ? [] : [[key, withoutComments(item)]])),
-  );
 }
 
 /** The bodies of the nested blocks of one type, which JSON syntax gives as an object or a list of them. */

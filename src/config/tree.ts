@@ -1,8 +1,9 @@
-import { posix, resolve } from "node:path";
+import { posix } from "node:path";
 import type { ParsedTemplates } from "../hcl/expressions.ts";
 import { InputError } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import type { Engine } from "../model/layout.ts";
+import { MAX_CALL_DEPTH, MAX_CALLS, moreThan } from "../model/limits.ts";
 import type { InstalledModule } from "../model/working-directory.ts";
 import { type Block, BlockError, moduleFileNames, readBlocks } from "./blocks.ts";
 import { decodeModule } from "./decode.ts";
@@ -24,12 +25,11 @@ export interface ModuleNode {
   readonly children: ReadonlyMap<string, ModuleNode>;
 }
 
-const MAX_DEPTH = 50;
-
 /** Reads each folder once, however often it is called. */
 export class ModuleLoader {
   readonly #modules = new Map<string, Promise<Module>>();
   readonly #templates: ParsedTemplates = new Map();
+  #callCount = 0;
   readonly #files: FileTree;
   readonly #engine: Engine;
   readonly #installed: readonly InstalledModule[];
@@ -49,6 +49,7 @@ export class ModuleLoader {
         place: { file: this.#files.root },
       });
     }
+    this.#callCount = 0;
     return this.#loadNode(".", true, undefined, sources);
   }
 
@@ -84,6 +85,10 @@ export class ModuleLoader {
         ? this.#localDir(node, call, source)
         : findInstalled(this.#installed, key, source, call.version)?.dir;
       if (found === undefined || !(local || this.#holdsModule(found))) continue;
+      if (++this.#callCount > MAX_CALLS) {
+        const summary = `With this block the configuration has ${moreThan(MAX_CALLS, "module calls")}.`;
+        throw new BlockError(call.origin, summary, "Check for modules that each call the next several times.");
+      }
       children.set(call.name, await this.#loadNode(found, own && local, { node, call }, sources));
     }
     return node;
@@ -93,15 +98,15 @@ export class ModuleLoader {
     const dir = posix.join(node.dir, source.replaceAll("\\", "/")).replace(/\/$/, "");
     const refuse = (summary: string, remedy: string) =>
       new BlockError({ ...call.origin, argument: "source" }, `module.${call.name} ${summary}`, remedy);
-    if (!this.#files.list(dir))
+    if (!this.#modules.has(dir) && !this.#files.list(dir))
       throw refuse(
         `has the source "${source}", and there is no such folder.`,
         "Correct the path, which is relative to this file.",
       );
     for (let outer: ModuleNode | undefined = node; outer; outer = outer.caller?.node) {
-      if (resolve(this.#files.root, outer.dir) === resolve(this.#files.root, dir) || node.path.length >= MAX_DEPTH) {
-        throw refuse(`calls itself, or lies more than ${MAX_DEPTH} calls deep.`, "Correct its source.");
-      }
+      // A path that leaves the root module and comes back is spelled otherwise, and ends at the limit.
+      if (outer.dir === dir || node.path.length >= MAX_CALL_DEPTH)
+        throw refuse(`calls itself, or lies more than ${MAX_CALL_DEPTH} calls deep.`, "Correct its source.");
     }
     return dir;
   }

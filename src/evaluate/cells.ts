@@ -1,5 +1,7 @@
 import { BlockError, type Origin } from "../config/blocks.ts";
+import { LimitError } from "../model/limits.ts";
 import type { Mapping, Value } from "../model/value.ts";
+import { asOneValue, spend } from "./limits.ts";
 
 /** Unwinds the stack, so that a cell deep in a chain is computed first, from the top. */
 class Postponed {
@@ -51,8 +53,10 @@ export class Cell<T> {
     this.#busy = true;
     depth++;
     try {
-      this.#result = { value: this.#compute() };
+      this.#result = { value: asOneValue(this.#compute) };
       return this.#result.value;
+    } catch (error) {
+      throw error instanceof LimitError ? new BlockError(this.#origin, error.message, error.diagnostic.remedy) : error;
     } finally {
       this.#busy = false;
       depth--;
@@ -71,6 +75,7 @@ class LazyEntries implements ReadonlyMap<string, Value> {
   }
 
   #all(): Map<string, Value> {
+    spend(this.size);
     return new Map(Array.from(this.#names.keys(), (name) => [name, this.#compute(name)]));
   }
 

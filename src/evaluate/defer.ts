@@ -1,12 +1,19 @@
 import type { Deferred } from "../model/unknown.ts";
 import { isKnown, isSequence, isUnknown, type Value } from "../model/value.ts";
 import { attempt, failureIn } from "./errors.ts";
+import { asOneValue, made } from "./limits.ts";
 
 export type Run = (operands: readonly Value[]) => Value;
 
 /** `retry` is called whenever an operand is better known, so it must itself check that it can go on. */
 export function defer(operation: string, operands: readonly Value[], retry: Run): Deferred {
-  return { kind: "unknown", form: "deferred", operation, operands, resume: (next) => attempt(() => retry(next)) };
+  return {
+    kind: "unknown",
+    form: "deferred",
+    operation,
+    operands,
+    resume: (next) => attempt(() => asOneValue(() => made(retry(next)))),
+  };
 }
 
 /** Whether not even the shape is known. A set with unknown members has neither an order nor a length. */

@@ -6,6 +6,7 @@ import { once, waitFor } from "./defer.ts";
 import { fail } from "./errors.ts";
 import { evaluateFor } from "./for-expression.ts";
 import { evaluateCall } from "./functions/index.ts";
+import { made } from "./limits.ts";
 import { applyBinary, applyLogical, applyUnary } from "./operators.ts";
 import { toPiece, toText } from "./primitives.ts";
 import { isNamespace, type Namespace, type Scope } from "./scope.ts";
@@ -14,9 +15,13 @@ import { elements, getAttribute, getIndex } from "./traversal.ts";
 
 export { type Host, type Namespace, type Scope, withSymbols } from "./scope.ts";
 
+/** The other kinds only pass on a value that is there, or give a number or a bool. */
+const MAKERS = new Set<Expression["kind"]>(["template", "join", "tuple", "object", "call", "for", "splat"]);
+
 export function evaluate(expression: Expression, scope: Scope): Value {
   const result = resolve(expression, scope);
-  return isNamespace(result) ? fail("a reference is incomplete: it must go on to name an attribute") : result;
+  if (isNamespace(result)) return fail("a reference is incomplete: it must go on to name an attribute");
+  return MAKERS.has(expression.kind) ? made(result) : result;
 }
 
 function resolve(expression: Expression, scope: Scope): Value | Namespace {

@@ -1,4 +1,5 @@
-import { checkLimit, MAX_DIGITS } from "./limits.ts";
+import { fail } from "./errors.ts";
+import { MAX_DIGITS } from "./limits.ts";
 
 /** An exact number. The denominator is positive, and the two are not always in lowest terms. */
 export interface Fraction {
@@ -72,7 +73,8 @@ export function parseDecimal(text: string): Fraction | undefined {
   const match = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?$/.exec(text);
   if (!match) return undefined;
   const [, sign, integers, decimals = "", exponent = "0"] = match;
-  checkLimit(Math.abs(Number(exponent)), MAX_DIGITS, "digits in a number");
+  // Not a reason to refuse the run: a short hash, such as 12e34567, reads as a number.
+  if (Math.abs(Number(exponent)) > MAX_DIGITS) fail(`more than ${MAX_DIGITS} digits in a number`);
   return scale(whole(BigInt(`${sign}${integers}${decimals}`)), 10n, Number(exponent) - decimals.length);
 }
 

@@ -1,6 +1,7 @@
 import { BlockError, type Origin } from "../config/blocks.ts";
 import type { Repetition } from "../config/module.ts";
 import type { InstanceKey } from "../model/address.ts";
+import { MAX_INSTANCES, moreThan } from "../model/limits.ts";
 import {
   isKnown,
   isMapping,
@@ -13,10 +14,10 @@ import {
   type Value,
 } from "../model/value.ts";
 
-export const MAX_INSTANCES = 1_000_000;
+export { MAX_INSTANCES };
 
 export function tooManyInstances(origin: Origin): BlockError {
-  const summary = `With this block the configuration has more than ${MAX_INSTANCES.toLocaleString("en")} instances.`;
+  const summary = `With this block the configuration has ${moreThan(MAX_INSTANCES, "instances")}.`;
   return new BlockError(origin, summary, "Check its `count` or `for_each`.");
 }
 

@@ -2,6 +2,8 @@ import type { Unknown } from "../model/unknown.ts";
 import { isMapping, isSequence, isUnknown, type PathStep, sortedEntries, type Value } from "../model/value.ts";
 import { defer, waitFor } from "./defer.ts";
 import { fail } from "./errors.ts";
+import { spend } from "./limits.ts";
+import { sizeOf } from "./memo.ts";
 import { toInteger } from "./numbers.ts";
 import { toText } from "./primitives.ts";
 
@@ -67,7 +69,8 @@ export function getIndex(value: Value, key: Value): Value {
 
 /** Keys and values in the order that `for` visits them. */
 export function elements(collection: Value): [key: Value, value: Value][] {
+  if (!isSequence(collection) && !isMapping(collection)) return fail("a collection is required");
+  spend(sizeOf(collection));
   if (isMapping(collection)) return sortedEntries(collection);
-  if (!isSequence(collection)) return fail("a collection is required");
   return collection.items.map((item, index) => [collection.kind === "set" ? item : index, item]);
 }

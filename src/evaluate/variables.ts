@@ -9,13 +9,14 @@ import type { Value } from "../model/value.ts";
 import { convert } from "./convert.ts";
 import { EvaluationError } from "./errors.ts";
 import { evaluate, type Host } from "./expression.ts";
+import { asOneValue } from "./limits.ts";
 import { parseType, type Type } from "./types.ts";
 
 function constant(expression: Expression, host: Host): Value {
   const symbol = (): never => {
     throw new EvaluationError("only a literal value is allowed here");
   };
-  return evaluate(expression, { symbol, host });
+  return asOneValue(() => evaluate(expression, { symbol, host }));
 }
 
 const declarations = new WeakMap<Variable, { type: Type | undefined; default: Value | undefined }>();

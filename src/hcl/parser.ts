@@ -1,5 +1,5 @@
 import { InputError, type Place } from "../model/diagnostic.ts";
-import type { Json } from "../model/json.ts";
+import { isTooDeep, type Json, tooDeep } from "../model/json.ts";
 
 export interface Ranged {
   readonly range: { readonly start: { readonly byte: number }; readonly end: { readonly byte: number } };
@@ -48,12 +48,11 @@ function unshield(json: Json): Json {
 export async function toJsonSyntax(text: string, file: string): Promise<Json> {
   const { parse } = await startParser();
   const shielded = text.replace(FRAGILE, "( \t  \t$&\t  \t )");
-  try {
-    const json: Json = await parse("", shielded);
-    return shielded === text ? json : unshield(json);
-  } catch (error) {
+  const json: Json = await parse("", shielded).catch((error: unknown) => {
     throw syntaxError(error, (line) => ({ file, line }));
-  }
+  });
+  if (isTooDeep(json)) throw tooDeep({ file });
+  return shielded === text ? json : unshield(json);
 }
 
 export async function toSyntaxTree(source: string, place: Place): Promise<SyntaxNode> {
@@ -67,13 +66,7 @@ export async function toSyntaxTree(source: string, place: Place): Promise<Syntax
 
 /** Keeps the first of the parser's diagnostics, since the rest follow from it, and none of the source that it quotes. */
 function syntaxError(error: unknown, placeAt: (line: number | undefined) => Place): InputError {
-  if (error instanceof RangeError) {
-    return new InputError({
-      summary: "Its brackets are nested too deeply to parse.",
-      remedy: "Split the expression into locals.",
-      place: placeAt(undefined),
-    });
-  }
+  if (error instanceof RangeError) return tooDeep(placeAt(undefined));
   const message = error instanceof Error ? error.message : String(error);
   const first =
     /(?:^parse config: \[|': ):(\d+),\d+-[\d,]+: ([^;]*); (.*?)(?: :\d+,\d+-[\d,]+: |, and \d+ other|\]?\s*$)/s;

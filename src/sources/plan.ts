@@ -1,7 +1,8 @@
 import { configAddress, formatAddress, parseAddress, type ResourceAddress } from "../model/address.ts";
 import { InputError } from "../model/diagnostic.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import { decodeText, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
+import { decodeFile, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
+import { checkLimit, MAX_INSTANCES } from "../model/limits.ts";
 import { type Outline, outlineOf, resourceAt, unconditionalBlocks } from "./plan-configuration.ts";
 import { fields, Malformed, record, records, strings } from "./shapes.ts";
 import { engineOfRegistry, type State, shownState } from "./state.ts";
@@ -37,7 +38,7 @@ const SAVE =
 /** Reads what `terraform show -json` prints for a plan. */
 export function parsePlan(bytes: Uint8Array, file: string): Plan {
   const refuse = (summary: string, remedy = SAVE) => new InputError({ summary, remedy, place: { file } });
-  const text = decodeText(bytes);
+  const text = decodeFile(bytes, file);
   if (text.startsWith('{"@level"')) throw refuse("This is the log that `plan -json` prints, not a plan.");
   const json = parseJson(text, file, SAVE);
   if (isJsonObject(json) && ("lineage" in json || "values" in json))
@@ -45,18 +46,19 @@ export function parsePlan(bytes: Uint8Array, file: string): Plan {
   if (!isJsonObject(json) || !("planned_values" in json || "resource_changes" in json))
     throw refuse("This is not a Terraform plan.");
   try {
-    return decode(json);
+    return decode(json, file);
   } catch (error) {
     throw error instanceof Malformed ? refuse(`This plan is damaged: ${error.message}.`) : error;
   }
 }
 
-function decode(json: JsonObject): Plan {
+function decode(json: JsonObject, file: string): Plan {
   const managed = (list: Json | undefined) => records(list).filter(({ mode }) => mode === "managed");
   const entries = managed(json.resource_changes);
+  checkLimit(entries.length, 2 * MAX_INSTANCES, "changes", { file });
   const changes = entries.filter(({ deposed }) => !deposed).map(changeOf);
   const outline = outlineOf(fields(json.configuration));
-  const prior = shownState(fields(json.prior_state));
+  const prior = shownState(fields(json.prior_state), file);
 
   // A move whose instance failed to be planned shows only as drift.
   const origins = new Map(

@@ -1,8 +1,10 @@
 import { isIdentifier, type ModuleInstance, parseAddress, type ResourceAddress } from "../model/address.ts";
+import { append } from "../model/collections.ts";
 import { InputError } from "../model/diagnostic.ts";
 import { providerName, type StoredObject } from "../model/inventory.ts";
-import { decodeText, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
+import { decodeFile, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
 import type { Engine } from "../model/layout.ts";
+import { checkLimit, MAX_INSTANCES, MAX_NESTING } from "../model/limits.ts";
 import { list, type Mapping, object, type Value } from "../model/value.ts";
 import { Malformed, record, records, strings } from "./shapes.ts";
 
@@ -48,7 +50,7 @@ export function isArchive(bytes: Uint8Array): boolean {
 export function parseState(bytes: Uint8Array, file: string): State {
   const refuse = (summary: string, remedy = PULL) => new InputError({ summary, remedy, place: { file } });
   if (isArchive(bytes)) throw refuse("This is a plan file or another archive, not a state.", AS_PLAN);
-  const text = decodeText(bytes);
+  const text = decodeFile(bytes, file);
   const json = text.trim() === "" ? { version: 4, resources: [] } : parseJson(text, file, PULL);
   if (!isJsonObject(json)) throw refuse("This is not a Terraform state.");
   if ("encrypted_data" in json) {
@@ -62,9 +64,14 @@ export function parseState(bytes: Uint8Array, file: string): State {
   if ("backend" in json) throw refuse("This is the record of a backend's settings, not a state.");
 
   try {
-    if (typeof json.format_version === "string" && !("provider_schemas" in json)) return shownState(json);
+    if (typeof json.format_version === "string" && !("provider_schemas" in json)) return shownState(json, file);
     if (json.version === 4 && ("resources" in json || "lineage" in json)) {
-      return assemble(records(json.resources).flatMap(rawEntries), json);
+      const resources = records(json.resources);
+      checkCount(
+        resources.reduce((count, { instances }) => count + records(instances).length, 0),
+        file,
+      );
+      return assemble(resources.flatMap(rawEntries), json);
     }
   } catch (error) {
     throw error instanceof Malformed ? refuse(`This state is damaged: ${error.message}.`) : error;
@@ -76,8 +83,14 @@ export function parseState(bytes: Uint8Array, file: string): State {
 }
 
 /** A state as `show -json` prints it, alone or in a plan. */
-export function shownState({ values }: JsonObject): State {
-  return assemble(values === undefined ? [] : shownEntries(record(record(values).root_module)));
+export function shownState({ values }: JsonObject, file: string): State {
+  const entries = values === undefined ? [] : shownEntries(record(record(values).root_module));
+  checkCount(entries.length, file);
+  return assemble(entries);
+}
+
+function checkCount(count: number, file: string): void {
+  checkLimit(count, MAX_INSTANCES, "instances", { file });
 }
 
 function assemble(entries: readonly Entry[], { lineage, serial }: JsonObject = {}): State {
@@ -167,7 +180,8 @@ function storedMapping(json: JsonObject, wrappers: Wrappers): Mapping {
 function storedValue(json: Json, wrappers: Wrappers): Value {
   const inner = wrappers === "none" ? "none" : "nested";
   if (Array.isArray(json)) return list(json.map((item) => storedValue(item, inner)));
-  if (!isJsonObject(json)) return json;
+  // Terraform composes accents in whatever it reads.
+  if (!isJsonObject(json)) return typeof json === "string" ? json.normalize() : json;
   if (wrappers !== "none" && json.value !== undefined && Object.keys(json).length === 2) {
     // Deeper down, `{type = "string", value = …}` is more likely a block of that shape.
     const primitive = wrappers === "top" && /^(?:string|number|bool)$/.test(String(json.type));
@@ -184,9 +198,10 @@ function unflatten(flat: JsonObject): Json {
   const groups = new Map<string, [string, Json][]>();
   const result: [string, Json][] = [];
   for (const [path, value] of Object.entries(flat)) {
+    if (path.split(".").length > MAX_NESTING) throw new Malformed("an attribute is nested too deeply");
     const dot = "%" in flat ? -1 : path.indexOf(".");
     const head = path.slice(0, dot);
-    if (dot >= 0) groups.set(head, [...(groups.get(head) ?? []), [path.slice(dot + 1), value]]);
+    if (dot >= 0) append(groups, head, [path.slice(dot + 1), value]);
     else if (path !== "#" && path !== "%") result.push([path, value]);
   }
   for (const [key, entries] of groups) result.push([key, unflatten(Object.fromEntries(entries))]);

@@ -3,7 +3,7 @@ import { csv, iconv, zlib } from "../../model/libraries.ts";
 import { missing } from "../../model/unknown.ts";
 import { list, object, type Value } from "../../model/value.ts";
 import { fail, orFail } from "../errors.ts";
-import { MAX_TEXT } from "../limits.ts";
+import { MAX_PADDING } from "../limits.ts";
 import { type Builtins, fixed, string } from "./signature.ts";
 
 export function fromBase64(text: string): Buffer {
@@ -67,7 +67,7 @@ export const encodingFunctions: Builtins = {
   base64encode: fixed([string], (text) => Buffer.from(text).toString("base64")),
   base64gunzip: fixed([string], (text) => {
     const bytes = fromBase64(text);
-    return fromUtf8(orFail("the bytes are not gzip", () => zlib().gunzipSync(bytes, { maxOutputLength: MAX_TEXT })));
+    return fromUtf8(orFail("the bytes are not gzip", () => zlib().gunzipSync(bytes, { maxOutputLength: MAX_PADDING })));
   }),
   csvdecode: fixed([string], csvdecode),
   textdecodebase64: fixed([string, string], textdecodebase64),

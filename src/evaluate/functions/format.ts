@@ -1,9 +1,10 @@
+import { checkLimit } from "../../model/limits.ts";
 import { template, type Unknown } from "../../model/unknown.ts";
 import { isKnown, isSequence, isUnknown, list, type Value } from "../../model/value.ts";
 import { isSurelyString, mayBeSequence } from "../certainty.ts";
 import { waitFor } from "../defer.ts";
 import { fail } from "../errors.ts";
-import { checkLimit, MAX_DIGITS, MAX_TEXT } from "../limits.ts";
+import { MAX_DIGITS, MAX_PADDING } from "../limits.ts";
 import { isNumeric } from "../numbers.ts";
 import { toPiece } from "../primitives.ts";
 import { formatVerb, rounds, type Verb } from "./format-verb.ts";
@@ -34,7 +35,7 @@ function format(specification: string, args: readonly Value[]): Value {
     position = index ? Number(index) : position + 1;
     used = Math.max(used, position);
     if (position > args.length) fail("the format needs more arguments");
-    checkLimit(Number(width), MAX_TEXT, "characters of padding");
+    checkLimit(Number(width), MAX_PADDING, "characters of padding");
     if (!"sq".includes(letter)) checkLimit(Number(precision), MAX_DIGITS, "digits in a number");
     const verb = {
       text: token.replace(/\[\d+\]/, ""),

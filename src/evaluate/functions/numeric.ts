@@ -2,7 +2,7 @@ import { integer, isSequence, list, type Value } from "../../model/value.ts";
 import { isPending } from "../defer.ts";
 import { fail } from "../errors.ts";
 import { floor, fromDouble, toDouble } from "../fraction.ts";
-import { checkLimit, MAX_RANGE } from "../limits.ts";
+import { MAX_RANGE } from "../limits.ts";
 import {
   calculate,
   compareNumbers,
@@ -70,7 +70,7 @@ function range(first: Numeric, [second, third, ...extra]: Numeric[]): Value {
   if (compareNumbers(start, end) === direction) fail("the step of a range must lead from its start to its end");
   const items: Numeric[] = [];
   for (let next = start; compareNumbers(end, next) === direction; next = calculate("+", next, step)) {
-    checkLimit(items.push(next), MAX_RANGE, "values in a range");
+    if (items.push(next) > MAX_RANGE) fail(`more than ${MAX_RANGE} values in a range`);
   }
   return list(items);
 }

@@ -1,6 +1,7 @@
+import { checkLimit } from "../../model/limits.ts";
 import { fingerprint, isUnknown, list, type Sequence, set, tuple, type Value } from "../../model/value.ts";
 import { unifyValues } from "../conform.ts";
-import { checkLimit, MAX_PRODUCT } from "../limits.ts";
+import { MAX_ELEMENTS } from "../limits.ts";
 import { type Builtins, fixed, knownSet, type Parameter, sequence, toSequence, variadic } from "./signature.ts";
 
 /** A result that is a set takes its order and size when its members are known, so they need not be yet. */
@@ -19,7 +20,7 @@ function sift(sets: readonly (readonly Value[])[], present: boolean): Value {
 
 function setproduct(factors: readonly Sequence[]): Value {
   const size = factors.reduce((product, { items }) => product * items.length, 1);
-  checkLimit(size, MAX_PRODUCT, "combinations in a product");
+  checkLimit(size, MAX_ELEMENTS, "combinations in a product");
   let rows: Value[][] = size === 0 ? [] : [[]];
   for (const factor of factors) {
     const items = unifyValues(factor.items);

@@ -1,7 +1,8 @@
+import { checkLimit } from "../../model/limits.ts";
 import { template } from "../../model/unknown.ts";
 import { list } from "../../model/value.ts";
 import { fail } from "../errors.ts";
-import { checkLimit, MAX_TEXT } from "../limits.ts";
+import { MAX_PADDING } from "../limits.ts";
 import { toPiece } from "../primitives.ts";
 import { graphemes } from "./graphemes.ts";
 import { type Builtins, fixed, int, sequence, string, variadic } from "./signature.ts";
@@ -35,7 +36,7 @@ function substr(text: string, offset: number, length: number): string {
 function indent(spaces: number, text: string): string {
   if (spaces < 0) fail("an indentation cannot be negative");
   const lines = text.split("\n");
-  checkLimit(spaces * lines.length, MAX_TEXT, "characters of indentation");
+  checkLimit(spaces * lines.length, MAX_PADDING, "characters of indentation");
   return lines.join(`\n${" ".repeat(spaces)}`);
 }
 

@@ -1,6 +1,7 @@
+import { checkLimit } from "../../model/limits.ts";
 import type { Mapping, Value } from "../../model/value.ts";
 import { fail } from "../errors.ts";
-import { checkLimit, MAX_TEMPLATE_DEPTH } from "../limits.ts";
+import { MAX_TEMPLATE_DEPTH } from "../limits.ts";
 import { toTextLater } from "../primitives.ts";
 import { type Scope, withSymbols } from "../scope.ts";
 import { fromUtf8 } from "./encoding.ts";
