@@ -15,7 +15,11 @@ export type Evidence =
   | { readonly kind: "siblings" }
   | { readonly kind: "key" }
   /** An `import` block gives its ID. */
-  | { readonly kind: "import" };
+  | { readonly kind: "import" }
+  /** The user said so. */
+  | { readonly kind: "answer" }
+  /** An answer left it and this instance the last of as many equal twins. */
+  | { readonly kind: "elimination" };
 
 export interface Pair {
   readonly object: StoredObject;

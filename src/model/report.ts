@@ -16,7 +16,7 @@ export interface Report {
   readonly moves: readonly ReportedMove[];
   readonly questions: readonly ReportedQuestion[];
   /** Neither list holds what is in a question, or what an unknown block might hold. */
-  readonly destroyed: readonly (Addressed & AtStake)[];
+  readonly destroyed: readonly Destroyed[];
   readonly created: readonly Addressed[];
   /** What a `removed` block takes out of the state and leaves standing. */
   readonly forgotten: readonly Addressed[];
@@ -65,6 +65,11 @@ export interface Import {
 
 export interface Addressed extends Located {
   readonly address: string;
+}
+
+export interface Destroyed extends Addressed, AtStake {
+  /** The user has said to destroy it. */
+  readonly confirmed?: true;
 }
 
 export interface FromTo {

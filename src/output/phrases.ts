@@ -23,6 +23,10 @@ function describeEvidence(evidence: Evidence): string {
       return "same key";
     case "import":
       return "an import block gives its ID";
+    case "answer":
+      return "you said so";
+    case "elimination":
+      return "the last of its twins, after your answer";
   }
 }
 
