@@ -1,9 +1,9 @@
-import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../model/diagnostic.ts";
 import type { FileEntry, FileTree } from "../model/file-tree.ts";
 
-const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
+const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
 
 function unlessAbsent<T>(path: string, read: () => T): T | undefined {
   try {
@@ -20,7 +20,8 @@ function unlessAbsent<T>(path: string, read: () => T): T | undefined {
 }
 
 function entryOf(dir: string, entry: Dirent): FileEntry[] {
-  const target = entry.isSymbolicLink() ? statSync(join(dir, entry.name), { throwIfNoEntry: false }) : entry;
+  const path = join(dir, entry.name);
+  const target = entry.isSymbolicLink() ? unlessAbsent(path, () => statSync(path)) : entry;
   if (target?.isDirectory()) return [{ name: entry.name, kind: "directory" }];
   return target?.isFile() ? [{ name: entry.name, kind: "file" }] : [];
 }
@@ -39,5 +40,56 @@ export function diskTree(dir: string): FileTree {
         readdirSync(folder, { withFileTypes: true }).flatMap((entry) => entryOf(folder, entry)),
       );
     },
+  };
+}
+
+export function isFolder(path: string): boolean {
+  return unlessAbsent(path, () => statSync(path))?.isDirectory() ?? false;
+}
+
+/** Absolute, with links resolved as far as the path exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  const missing: string[] = [];
+  for (let known = absolute; known !== dirname(known); known = dirname(known)) {
+    const real = unlessAbsent(known, () => realpathSync.native(known));
+    if (real) return join(real, missing.reverse().join(sep));
+    missing.push(basename(known));
+  }
+  return absolute;
+}
+
+/** Both are absolute and normalized. A folder is within itself. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** What code under review may read, in real paths. */
+export interface Boundary {
+  readonly top: string;
+  readonly except: readonly string[];
+}
+
+export interface ConfinedTree extends FileTree {
+  /** Whether the tree cannot see there. What such a path holds is unknown, rather than absent. */
+  hides(path: string): boolean;
+}
+
+/** The disk, with nothing outside the boundary or in a `.git`, by whatever path or link. */
+export function confinedTree(dir: string, { top, except }: Boundary): ConfinedTree {
+  const disk = diskTree(realPath(dir));
+  const isOpen = (path: string) =>
+    isWithin(top, path) &&
+    !/(?:^|[/\\])\.git(?:[/\\]|$)/i.test(path.slice(top.length)) &&
+    !except.some((folder) => isWithin(folder, path));
+  const hides = (path: string) => {
+    const written = resolve(disk.root, path);
+    return !isOpen(written) || !isOpen(realPath(written));
+  };
+  return {
+    root: disk.root,
+    read: (path) => (hides(path) ? undefined : disk.read(path)),
+    list: (path) => (hides(path) ? undefined : disk.list(path)?.filter(({ name }) => !hides(join(path, name)))),
+    hides,
   };
 }

@@ -1,0 +1,59 @@
+import { isAbsolute, posix, relative, resolve, sep } from "node:path";
+import type { FileEntry } from "../model/file-tree.ts";
+import type { ConfinedTree } from "./disk.ts";
+import type { GitEntry, Snapshot } from "./git-objects.ts";
+
+/** As many as Linux follows. */
+const MAX_LINKS = 40;
+
+/** Turns a blob into what a checkout of it would hold. */
+export type Checkout = (path: string, blob: Buffer) => Buffer;
+
+/** The folder `root` of the work tree at `top`, as a commit has it. */
+export function commitTree(snapshot: Snapshot, top: string, root: string, checkout: Checkout): ConfinedTree {
+  const segments = (path: string) => relative(top, resolve(root, path)).split(sep);
+  const entryAt = (steps: string[], kind: GitEntry["kind"]) => {
+    const found = follow(snapshot, steps);
+    return found !== "hidden" && found?.kind === kind ? found : undefined;
+  };
+  const listed = ({ path, kind }: GitEntry): FileEntry[] => {
+    const name = posix.basename(path);
+    if (kind !== "link") return [{ name, kind: kind === "file" ? kind : "directory" }];
+    return (["file", "directory"] as const).flatMap((kind) => (entryAt(path.split("/"), kind) ? { name, kind } : []));
+  };
+  return {
+    root,
+    read(path) {
+      const file = entryAt(segments(path), "file");
+      return file && checkout(file.path, snapshot.read(file));
+    },
+    list(path) {
+      const folder = entryAt(segments(path), "directory");
+      return folder && snapshot.children(folder).flatMap(listed);
+    },
+    hides: (path) => follow(snapshot, segments(path)) === "hidden",
+  };
+}
+
+/** Walks a path as the system would, through the links that stay in the repository. */
+function follow(snapshot: Snapshot, steps: readonly string[]): GitEntry | "hidden" | undefined {
+  const ahead = steps.toReversed();
+  let here = snapshot.entry(".");
+  let links = 0;
+  for (let step = ahead.pop(); step !== undefined; step = ahead.pop()) {
+    if (here?.kind !== "directory") return undefined;
+    const path = posix.join(here.path, step);
+    if (path === ".." || step.toLowerCase() === ".git") return "hidden";
+    const entry = snapshot.entry(path);
+    if (entry?.kind === "submodule") return "hidden";
+    if (entry?.kind !== "link") {
+      here = entry;
+      continue;
+    }
+    const target = snapshot.read(entry).toString();
+    if (isAbsolute(target)) return "hidden";
+    if (++links > MAX_LINKS) return undefined;
+    ahead.push(...target.split("/").reverse());
+  }
+  return here;
+}
