@@ -1,7 +1,7 @@
 import type { Expression } from "../hcl/syntax.ts";
 import { BlockError } from "./blocks.ts";
 import type { Body, Declaration, Module, ModuleCall, Resource } from "./module.ts";
-import type { ModuleNode } from "./tree.ts";
+import { allNodes, type ModuleNode } from "./tree.ts";
 
 /** Something that an expression names. */
 export interface Mention {
@@ -151,7 +151,11 @@ export function* reach(
 }
 
 /** A reference to something undeclared is usually a rename left half done. Terraform refuses it, and so do we. */
-export function checkReferences(module: Module): void {
+export function checkReferences(root: ModuleNode): void {
+  for (const module of new Set(allNodes(root).flatMap(({ own, module }) => (own ? [module] : [])))) checkModule(module);
+}
+
+function checkModule(module: Module): void {
   const declared = { var: module.variables, local: module.locals, module: module.calls, resource: module.resources };
   const check = ({ origin }: Declaration, mentions: readonly Mention[]) => {
     for (const { kind, name } of mentions) {

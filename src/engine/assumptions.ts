@@ -39,7 +39,9 @@ export async function restingOnDefaults(
     const sample = alike.find(hasNewWords) ?? (anyDormant ? alike[0] : undefined);
     for (const need of sample ? inputsBehindKeys(evaluator.root, sample.instance.address) : []) {
       const assumed = need.kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(need.name);
-      if (assumed) suspects.set(need.kind + need.name, need);
+      // Nobody passes a variable that the base did not declare.
+      const isNew = project.stateless && need.kind === "variable" && !project.earlier?.variables.has(need.name);
+      if (assumed && !isNew) suspects.set(need.kind + need.name, need);
     }
   }
 
@@ -59,7 +61,8 @@ export async function restingOnDefaults(
         pairing.evaluation,
         await evaluator.evaluate({ ...inputs, lookup: pairing.lookup }),
       );
-      if (pairs.some((pair) => changes.confirmedBy(pair))) break;
+      // An old side that was worked out from the same default confirms nothing.
+      if (!project.stateless && pairs.some((pair) => changes.confirmedBy(pair))) break;
       // A filter that picks the key by its name only switches instances off here, but would pick another in earnest.
       const spells = ({ instance }: Pair) =>
         typeof value === "string" && keysOf(instance.address).includes(value) && changes.drops(instance);

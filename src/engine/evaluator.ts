@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import { checkReferences } from "../config/references.ts";
-import { allNodes, type ModuleNode } from "../config/tree.ts";
+import type { ModuleNode } from "../config/tree.ts";
 import { DataSources } from "../evaluate/data-sources.ts";
 import type { Host } from "../evaluate/expression.ts";
 import { type Evaluation, type EvaluationInputs, evaluateConfiguration } from "../evaluate/inventory.ts";
@@ -11,9 +10,17 @@ import type { Expression } from "../hcl/syntax.ts";
 import { InputError } from "../model/diagnostic.ts";
 import { failure, missing, type Unknown } from "../model/unknown.ts";
 import type { Value } from "../model/value.ts";
+import { comparableTo } from "./base/stand-in.ts";
 import { withPlan } from "./plan/complete.ts";
 import type { Project } from "./project.ts";
 import { withOwnership } from "./unit.ts";
+
+/** What an evaluation needs of a project. */
+export type Configuration = Pick<
+  Project,
+  "files" | "engine" | "loader" | "root" | "assignments" | "workspace" | "state"
+> &
+  Partial<Pick<Project, "plan" | "unit" | "configured" | "stateless" | "earlier">>;
 
 /**
  * Evaluation is synchronous and parsing is not. So a template, or a module whose source is an expression,
@@ -22,13 +29,13 @@ import { withOwnership } from "./unit.ts";
 export class Evaluator {
   root: ModuleNode;
   variables: ReadonlyMap<string, Value> = new Map();
-  readonly #project: Project;
+  readonly #project: Configuration;
   readonly #templates = new Map<string, Expression | Unknown>();
   readonly #wanted = new Map<string, string>();
   readonly #host: Host;
   #sources: ReadonlyMap<string, string> = new Map();
 
-  private constructor(project: Project) {
+  private constructor(project: Configuration) {
     this.#project = project;
     this.root = project.root;
     this.#host = {
@@ -40,10 +47,9 @@ export class Evaluator {
     };
   }
 
-  static async create(project: Project): Promise<Evaluator> {
+  static async create(project: Configuration): Promise<Evaluator> {
     const evaluator = new Evaluator(project);
-    const own = new Set(allNodes(project.root).flatMap(({ own, module }) => (own ? [module] : [])));
-    for (const module of own) checkReferences(module);
+
     evaluator.variables = await evaluator.variablesFrom(project.assignments);
     return evaluator;
   }
@@ -55,7 +61,7 @@ export class Evaluator {
   async evaluate(
     inputs: Pick<EvaluationInputs, "lookup"> & Partial<Pick<EvaluationInputs, "variables" | "workspace">>,
   ): Promise<Evaluation> {
-    const { engine, loader, plan, state, unit, workspace } = this.#project;
+    const { engine, loader, plan, state, unit, workspace, stateless, earlier, configured = true } = this.#project;
     for (;;) {
       const dataSources = new DataSources(plan?.dataSources ?? state.dataSources, retiredProviders(this.root));
       const evaluation = evaluateConfiguration(this.root, engine, {
@@ -71,8 +77,9 @@ export class Evaluator {
         this.root = await loader.loadTree(this.#sources);
       }
       if ((await this.loadTemplates()) || newSources) continue;
+      if (stateless && earlier) return comparableTo(earlier, this.#project, evaluation);
       const owned = unit ? withOwnership(evaluation, unit) : evaluation;
-      return plan ? withPlan(owned, plan, this.#project.configured) : owned;
+      return plan ? withPlan(owned, plan, configured) : owned;
     }
   }
 

@@ -1,5 +1,6 @@
 import type { VariableOption } from "../config/assignments.ts";
 import type { Binary } from "../model/script.ts";
+import type { Base } from "../sources/git-base.ts";
 import type { Environment } from "../sources/working-directory.ts";
 
 /** Relative paths are taken from the current folder, not from `dir`. */
@@ -10,6 +11,11 @@ export interface SuggestOptions {
   readonly state?: string | Uint8Array;
   /** A plan file, as JSON or binary, or its contents. It supplies the state and the variables. */
   readonly plan?: string | Uint8Array;
+  /**
+   * A git ref, or a folder with the old code. Without a state or a plan, the configuration there is the old side, and no
+   * program but git is started.
+   */
+  readonly base?: string | Base;
   /** Takes a state that does not exist yet, as in the new root of a split, for an empty one. */
   readonly allowMissingState?: boolean;
   readonly workspace?: string;

@@ -2,6 +2,7 @@ import { relative, resolve } from "node:path";
 import { type Assignment, optionalVariableFiles, readAssignments } from "../config/assignments.ts";
 import { moduleFileNames } from "../config/blocks.ts";
 import { decodeModule } from "../config/decode.ts";
+import { checkReferences } from "../config/references.ts";
 import { ModuleLoader, type ModuleNode } from "../config/tree.ts";
 import { startParser } from "../hcl/parser.ts";
 import type { Expression } from "../hcl/syntax.ts";
@@ -11,10 +12,13 @@ import { isJsonObject, type Json } from "../model/json.ts";
 import type { Engine } from "../model/layout.ts";
 import type { StateLocation } from "../model/script.ts";
 import { diskTree } from "../sources/disk.ts";
+import type { Base } from "../sources/git-base.ts";
 import type { Plan } from "../sources/plan.ts";
 import { parseState, type State } from "../sources/state.ts";
 import type { Unit } from "../sources/terragrunt.ts";
 import { installedModules } from "../sources/working-directory.ts";
+import { type Earlier, evaluateBase } from "./base/open.ts";
+import { stateAt } from "./base/stand-in.ts";
 import type { SuggestOptions } from "./options.ts";
 import { ownState, stateFile, workspacesOf } from "./own-state.ts";
 import { checkPlan, readPlan } from "./plan/read.ts";
@@ -25,11 +29,16 @@ export interface Project {
   /** Under Terragrunt, these are its copy. The user's folder is `location.dir`. */
   readonly files: FileTree;
   readonly engine: Engine;
-  readonly loader: ModuleLoader;
+  readonly loader: Pick<ModuleLoader, "loadTree">;
   readonly root: ModuleNode;
   /** Whether there is a configuration. Without one, `root` is empty and the plan stands in for it. */
   readonly configured: boolean;
   readonly state: State;
+  readonly base: Base | undefined;
+  /** `undefined` without a base, and for a root module that is new since. */
+  readonly earlier: Earlier | undefined;
+  /** Whether `state` is only what the configuration at the base declares. */
+  readonly stateless: boolean;
   readonly location: StateLocation;
   readonly plan: Plan | undefined;
   readonly unit: Unit | undefined;
@@ -55,11 +64,14 @@ export async function openProject(options: SuggestOptions): Promise<Project> {
   let state = plan?.state ?? givenState(options);
   let site = withEngineOf(opened, state, options);
   let loaded = await load(site, plan);
-  if (!state) {
+  const { base } = site;
+  if (!state && !base) {
     state = await ownState(site, loaded.root.module.backend, options);
     site = withEngineOf(site, state, options);
     if (site.engine !== loaded.engine) loaded = await load(site, plan);
   }
+
+  checkReferences(loaded.root);
 
   const { files, unit, invocation } = site;
   const { dir, binary, workspace, environment } = invocation;
@@ -72,17 +84,20 @@ export async function openProject(options: SuggestOptions): Promise<Project> {
   for (const [name, value] of plan?.variables ?? [])
     assignments.set(name, { value: literal(value), place: async () => ({ file: "--plan" }) });
 
-  const foundHere = !plan && (options.state === undefined || relative(dir, statePath ?? "/") === "terraform.tfstate");
+  const now = { ...loaded, files, assignments, workspace: workspace ?? "default" };
+  const earlier = base && (await evaluateBase(base, now, environment, variables));
+  const foundHere =
+    !plan && state && (options.state === undefined || relative(dir, statePath ?? "/") === "terraform.tfstate");
   const chosen = plan || unit || variables.some((option) => "file" in option);
   return {
-    ...loaded,
-    files,
-    state,
-    location: { dir, binary, workspace, file: undefined, lineage: state.lineage },
+    ...now,
+    state: state ?? stateAt(earlier, now),
+    base,
+    earlier,
+    stateless: !state,
+    location: { dir, binary, workspace, file: undefined, lineage: state?.lineage },
     plan,
     unit,
-    assignments,
-    workspace: workspace ?? "default",
     workspaceAssumed: workspace === undefined && !foundHere,
     unloadedVariableFiles: () => (chosen ? [] : optionalVariableFiles(files)),
     warnings: [...skippedFiles(site), ...(plan ? checkPlan(plan, loaded.configured) : [])],

@@ -63,7 +63,7 @@ export class UnknownBlocks {
 }
 
 /** The resource block, module calls and module instances that hold an instance. */
-function surroundings(address: ResourceAddress): Address[] {
+export function surroundings(address: ResourceAddress): Address[] {
   const modules = address.module.flatMap((step, depth) => {
     const outer = address.module.slice(0, depth);
     return [{ module: [...outer, step] }, { module: [...outer, { ...step, key: undefined }] }];

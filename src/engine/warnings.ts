@@ -36,7 +36,7 @@ export async function warningsOf(
     });
   }
   // A root that is split off has no state yet, nor may a workspace.
-  if (standings.length === 0 && !label.root && !label.environment)
+  if (standings.length === 0 && !project.stateless && !label.root && !label.environment)
     warnings.push({
       summary: "The state holds no objects.",
       remedy: "Check that it is the right state and workspace.",

@@ -65,12 +65,13 @@ export class DataSources {
 
   read(address: ResourceAddress, provider: string, args: Mapping): Value {
     const id = formatAddress(address);
-    const absent = { ...missing("data", id), clues: args, configured: args };
+    const { type } = address.resource;
+    const absent = { ...missing("data", id), type, clues: args, configured: args };
     if (!isKnown(args)) {
       if (!awaitsPairing(args)) return absent;
       const resume = ([known = null]: readonly Value[]) =>
         isMapping(known) ? this.read(address, provider, known) : absent;
-      return { kind: "unknown", form: "deferred", operation: "data", operands: [args], resume, configured: args };
+      return { kind: "unknown", form: "deferred", operation: "data", operands: [args, type], resume, configured: args };
     }
 
     const fits = (data: StoredObject) =>
@@ -78,7 +79,6 @@ export class DataSources {
     const here = this.#byAddress.get(id);
     if (here && fits(here) && covers(here.attributes, args)) return here.attributes;
 
-    const { type } = address.resource;
     const key = `${type} ${provider} ${fingerprint(args)}`;
     const found = this.#found.get(key) ?? this.#withArguments(type, args).filter(fits);
     this.#found.set(key, found);

@@ -1,6 +1,6 @@
 import type { For } from "../hcl/syntax.ts";
 import { isUnknown, object, tuple, type Value } from "../model/value.ts";
-import { defer, once } from "./defer.ts";
+import { defer, isPending, once } from "./defer.ts";
 import { attempt, fail, isFailure } from "./errors.ts";
 import { toBool, toText } from "./primitives.ts";
 import { type Evaluate, type Scope, withSymbols } from "./scope.ts";
@@ -11,21 +11,25 @@ const ROW = 3;
 
 export function evaluateFor(expression: For, scope: Scope, evaluate: Evaluate): Value {
   const { keySymbol, valueSymbol, condition, key, value } = expression;
-  return once("for", evaluate(expression.collection, scope), (collection) => {
-    const rows: Value[] = [];
-    for (const [elementKey, element] of elements(collection)) {
-      const symbols = new Map([[valueSymbol, element]]);
-      if (keySymbol !== undefined) symbols.set(keySymbol, elementKey);
-      const inner = withSymbols(scope, symbols);
-      const included = condition ? evaluate(condition, inner) : true;
-      const keyOf = () => (key ? evaluate(key, inner) : null);
-      const resultOf = () => evaluate(value, inner);
-      // An element that may yet be left out may be one for which the rest is an error.
-      if (isUnknown(included)) rows.push(included, attempt(keyOf), attempt(resultOf));
-      else if (toBool(included)) rows.push(true, keyOf(), resultOf());
-    }
-    return assemble(expression, rows);
-  });
+  const row = (elementKey: Value, element: Value): Value[] => {
+    const symbols = new Map([[valueSymbol, element]]);
+    if (keySymbol !== undefined) symbols.set(keySymbol, elementKey);
+    const inner = withSymbols(scope, symbols);
+    const included = condition ? evaluate(condition, inner) : true;
+    const keyOf = () => (key ? evaluate(key, inner) : null);
+    const resultOf = () => evaluate(value, inner);
+    // An element that may yet be left out may be one for which the rest is an error.
+    if (isUnknown(included)) return [included, attempt(keyOf), attempt(resultOf)];
+    return toBool(included) ? [true, keyOf(), resultOf()] : [];
+  };
+  const collection = evaluate(expression.collection, scope);
+  const result = once("for", collection, (known) =>
+    assemble(
+      expression,
+      elements(known).flatMap(([elementKey, element]) => row(elementKey, element)),
+    ),
+  );
+  return isPending(collection) && isUnknown(result) && result.form === "deferred" ? { ...result, row } : result;
 }
 
 function assemble(expression: For, rows: readonly Value[]): Value {

@@ -9,6 +9,7 @@ import type { MissingInput } from "../model/unknown.ts";
 import type { Mapping, Value } from "../model/value.ts";
 import { evaluate } from "./expression.ts";
 import { importTargets } from "./imports.ts";
+import { asOneEvaluation } from "./limits.ts";
 import { type Expanded, ModuleScope, type Run } from "./module-scope.ts";
 import { providerSettings } from "./providers.ts";
 
@@ -101,7 +102,7 @@ export function evaluateConfiguration(root: ModuleNode, engine: Engine, inputs: 
   }
 
   const scope = new ModuleScope(run, root);
-  visit(scope);
+  asOneEvaluation(() => visit(scope));
   const modules = allNodes(root).map(({ path, dir, own, module }) => ({ path, dir, own, moved: module.moved }));
   const layout = { engine, modules, expansions };
   return { instances, layout, unexpanded, providers, imports: importTargets(scope), sources, errors: run.errors };

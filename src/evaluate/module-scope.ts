@@ -9,6 +9,7 @@ import {
   type ModuleInstance,
   type ResourceAddress,
 } from "../model/address.ts";
+import { MAX_INSTANCES } from "../model/limits.ts";
 import { causes, failure, type MissingInput, missing, type Reference, substitute } from "../model/unknown.ts";
 import { type Mapping, object, type Value } from "../model/value.ts";
 import { type Attempt, evaluateBody, instanceValue } from "./body.ts";
@@ -17,7 +18,7 @@ import type { DataSources } from "./data-sources.ts";
 import { EvaluationError } from "./errors.ts";
 import { evaluate, type Host, type Namespace, type Scope, withSymbols } from "./expression.ts";
 import { resolveProvider } from "./providers.ts";
-import { collect, givesKeys, MAX_INSTANCES, type Repeat, repeats, SINGLE, tooManyInstances } from "./repetition.ts";
+import { collect, givesKeys, type Repeat, repeats, SINGLE, tooManyInstances } from "./repetition.ts";
 import { variableValue } from "./variables.ts";
 
 /** What every module of one evaluation shares. */

@@ -14,8 +14,6 @@ import {
   type Value,
 } from "../model/value.ts";
 
-export { MAX_INSTANCES };
-
 export function tooManyInstances(origin: Origin): BlockError {
   const summary = `With this block the configuration has ${moreThan(MAX_INSTANCES, "instances")}.`;
   return new BlockError(origin, summary, "Check its `count` or `for_each`.");

@@ -13,12 +13,10 @@ export function knownEntry(value: Value, key: string): Value | undefined {
   return mapping !== undefined && isMapping(mapping) ? mapping.entries.get(key) : undefined;
 }
 
-/** A `Missing` names only its input. Which attribute of it was read matters to evaluation alone. */
-const missingAttributes = new WeakMap<Unknown, PathStep>();
-
 /** The attribute of an unread data source that an unknown stands for, if it stands for one. */
 export function dataSourceAttribute(value: Unknown): Value | undefined {
-  if (value.form === "missing") return missingAttributes.get(value);
+  if (value.form === "missing")
+    return value.input.kind === "data" && value.path?.length === 1 ? value.path[0] : undefined;
   if (value.form !== "deferred" || value.operation !== "attribute") return undefined;
   const [source = null, step] = value.operands;
   return isUnknown(source) && source.form === "deferred" && source.operation === "data" ? step : undefined;
@@ -28,12 +26,7 @@ function stepInto(value: Unknown, step: PathStep, operation: string, retry: (val
   if (value.form === "reference") {
     return { kind: "unknown", form: "reference", instance: value.instance, path: [...value.path, step] };
   }
-  if (value.form === "missing") {
-    const { configured, ...rest } = value;
-    if (!configured) return value;
-    missingAttributes.set(rest, step);
-    return rest;
-  }
+  if (value.form === "missing") return { ...value, configured: undefined, path: [...(value.path ?? []), step] };
   if (value.form === "template") return fail("a string has no attributes or elements");
   return defer(operation, [value, step], ([source = null]) => retry(source));
 }

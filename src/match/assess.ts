@@ -1,5 +1,6 @@
 import type { Equivalence } from "../model/equivalence.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
+import { SELF } from "../model/symbol.ts";
 import { isSequence, isUnknown, type Mapping, type Value } from "../model/value.ts";
 import { compareAt } from "./compare.ts";
 import {
@@ -14,6 +15,7 @@ import {
 import { isEquivalent, isWaived } from "./equivalences.ts";
 import { type Identity, judgeIdentity } from "./identity.ts";
 import type { ProviderCheck } from "./providers.ts";
+import { isEmpty } from "./spelling.ts";
 
 /** Everything that one instance's arguments and one object's attributes say of each other. */
 export interface Assessment extends Comparison {
@@ -67,12 +69,19 @@ export function assess(
 ): Assessment {
   const all = emptyComparison();
   for (const [name, value] of args.entries) {
-    const stored = object.attributes.entries.get(name);
+    const stored =
+      object.attributes.entries.get(name) ??
+      (object.declared || object.attributes.entries.has(name) ? null : undefined);
     // An attribute that is absent, not just null, was stored by an older provider.
     if (stored === undefined || !isStored(name)) continue;
     if (isQualifiedAs(value, stored, object))
       all.agreements.push({ path: [name], stored: String(stored), strength: Strength.respelled });
     else compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
+  }
+  // An older configuration holds no provider's defaults, so what it set and this one does not was dropped.
+  for (const [name, stored] of object.declared ? object.attributes.entries : []) {
+    if (name !== SELF && isStored(name) && !isEmpty(stored) && (args.entries.get(name) ?? null) === null)
+      all.conflicts.push({ path: [name], stored: "", kind: "presence" });
   }
   const counts = ({ path }: Pick<Finding, "path">) => !isIgnored(instance, path) && !isWaived(rules, path);
   const conflicts: Conflict[] = [];

@@ -1,4 +1,5 @@
 import { entryOf, only, take } from "../model/collections.ts";
+import { hasSymbol, isWildcard } from "../model/symbol.ts";
 import type { Unknown } from "../model/unknown.ts";
 import { awaitsPairing } from "../model/unknown.ts";
 import {
@@ -23,6 +24,7 @@ import {
   Strength,
 } from "./comparison.ts";
 import { documentOf, isEmpty, isRespelling, isSetting, structureOf, textsIn, tokenOf, yamlOf } from "./spelling.ts";
+import { compareSymbolic } from "./symbols.ts";
 
 export function isIdName(name: string): boolean {
   return /(?:^|_)ids?$/.test(name);
@@ -41,7 +43,9 @@ export function compareAt(
 }
 
 function compare(configured: Value, stored: Value, place: Place, out: Comparison): void {
-  if (isUnknown(configured)) compareAwaited(configured, stored, place, out);
+  if (isWildcard(configured) || isWildcard(stored))
+    out.blind.push({ path: place.path, stored: textsIn(stored)[0] ?? "" });
+  else if (isUnknown(configured)) compareAwaited(configured, stored, place, out);
   // Providers take an empty value for "not set", and fill in their own.
   else if (configured === null || (!place.inDocument && isEmpty(configured))) return;
   else if (isSequence(configured))
@@ -83,7 +87,7 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
   if (text === storedText || sameNumber || isRespelling(text, storedText)) {
     const strength = setting ? Strength.setting : text === storedText ? Strength.exact : Strength.respelled;
     out.agreements.push({ path: place.path, stored: storedText, strength, inDocument: place.inDocument });
-  } else {
+  } else if (!(hasSymbol(text + storedText) && compareSymbolic(text, storedText, place, out))) {
     out.conflicts.push({
       path: place.path,
       stored: storedText,

@@ -18,8 +18,8 @@ export interface Agreement extends Finding {
 }
 
 export interface Conflict extends Finding {
-  /** `presence`: only one side has a value. */
-  readonly kind: "text" | "setting" | "presence" | "provider";
+  /** `presence`: only one side has a value. `expression`: a value that cannot be known is worked out otherwise. */
+  readonly kind: "text" | "setting" | "presence" | "expression" | "provider";
   /** The configured text, where two texts conflict. */
   readonly configured?: string;
 }

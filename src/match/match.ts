@@ -8,6 +8,7 @@ import { byAttributes, byAttributesSoFar } from "./rules/attributes.ts";
 import { byConsumers } from "./rules/consumers.ts";
 import { byDependants } from "./rules/dependants.ts";
 import { byIdentity, byImport } from "./rules/identity.ts";
+import { byResemblance } from "./rules/resemblance.ts";
 import { byName } from "./rules/retagged.ts";
 import type { Rule } from "./rules/rule.ts";
 import { byKey, byModule } from "./rules/siblings.ts";
@@ -24,6 +25,7 @@ const RULES: readonly Rule[] = [
   byAttributesSoFar,
   byIdentity,
   byName,
+  byResemblance,
   byConsumers,
   byTrial,
   byModule,

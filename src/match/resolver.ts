@@ -13,9 +13,10 @@ export function referencesIn(value: Value): Reference[] {
 }
 
 /** What a reference gives if its instance is that object. */
-export function readReference({ path }: Reference, object: StoredObject): Value {
-  const found = valueAt(object.attributes, path);
-  return found === undefined ? failure("the stored object has no such attribute") : found;
+export function readReference(reference: Reference, object: StoredObject): Value {
+  const found = valueAt(object.attributes, reference.path);
+  if (found !== undefined) return found;
+  return object.declared ? reference : failure("the stored object has no such attribute");
 }
 
 /** Substitutes as instances get paired. A large value that many instances share is worked out once, not once for each. */

@@ -6,6 +6,8 @@ export interface FileTree {
   read(path: string): Uint8Array | undefined;
   /** A folder's entries, links followed; `undefined` where there is no such folder. */
   list(path: string): readonly FileEntry[] | undefined;
+  /** Whether the tree cannot see there, as in a submodule. What such a path holds is unknown, rather than absent. */
+  hides?(path: string): boolean;
 }
 
 export interface FileEntry {

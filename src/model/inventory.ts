@@ -13,6 +13,8 @@ export interface StoredObject {
   readonly sensitive: readonly string[];
   /** Addresses with no keys, transitive. */
   readonly dependencies: readonly string[];
+  /** Set where it comes from an older configuration. It then holds its arguments and no more, with symbols in them. */
+  readonly declared?: true;
 }
 
 /** The new side: one managed resource instance that the configuration declares. */

@@ -44,13 +44,18 @@ export interface Deferred extends UnknownBase {
   readonly operands: readonly Value[];
   /** Carries on with operands that are better known. It may defer again, and gives a `failure` rather than throw. */
   readonly resume: (operands: readonly Value[]) => Value;
+  /** For a `for` whose collection is unknown: the condition, the key and the value that an element would give. */
+  readonly row?: (key: Value, element: Value) => readonly Value[];
 }
 
 /** What no pairing can supply. */
 export interface Missing extends UnknownBase {
   readonly form: "missing";
   readonly input: MissingInput;
-  /** The arguments of a data source that is not in the state, which its result is likely to repeat. */
+  /** The part of the input that is read, where it is not the whole. */
+  readonly path?: Path;
+  /** The type and the arguments of a data source that is not in the state. Its result is likely to repeat those. */
+  readonly type?: string;
   readonly clues?: Value;
 }
 

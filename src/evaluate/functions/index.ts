@@ -67,7 +67,7 @@ export function evaluateCall(call: Call, context: Context): Value {
   const args = call.args.map((argument) => context.evaluate(argument, context.scope));
   if (!call.expandFinal) return builtin(name, args, context);
   return waitFor(
-    name,
+    `${name}...`,
     args,
     (argument, index) => index === args.length - 1 && isPending(argument),
     (known) => builtin(name, [...known.slice(0, -1), ...toSequence(known.at(-1) ?? null).items], context),

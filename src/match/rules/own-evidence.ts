@@ -1,4 +1,5 @@
 import { memoize } from "../../model/collections.ts";
+import { SELF } from "../../model/symbol.ts";
 import { isMapping, isSequence, type Value } from "../../model/value.ts";
 import { type Assessment, isIgnored } from "../assess.ts";
 import type { Board } from "../board.ts";
@@ -27,7 +28,7 @@ export function isOwnEvidence(
   const texts = agreements.filter(({ strength }) => strength > Strength.setting);
   const names = texts.filter((found) => isName(found) && !isPointer(found.path));
   if (identity.confirmed || names.some(({ path }) => path.at(-1)?.toLowerCase() === "name")) return true;
-  if (drops(isMapping, pool, side, old)) return false;
+  if ((old.object.declared && incomplete) || drops(isMapping, pool, side, old)) return false;
   if (names.length > 0) return true;
 
   const chosen = texts.filter((found) => !isConstant(found));
@@ -43,7 +44,7 @@ export function isOwnEvidence(
 }
 
 /** `ENCRYPT_DECRYPT` is a provider's word, `30s` a setting, and punctuation nobody's. */
-function isConstant({ stored }: Agreement): boolean {
+export function isConstant({ stored }: Agreement): boolean {
   if (/^[A-Z][A-Z\d_]*$/.test(stored)) return stored.length < 16 || stored.includes("_");
   return /^\d{1,4}[a-z]{1,2}$/i.test(stored) || !/[\p{L}\d]/u.test(stored);
 }
@@ -56,7 +57,9 @@ function isBlocks(value: Value): boolean {
 /** The names of all stored objects. A word that is one of them refers to that object. */
 const namesOn = memoize(
   (board: Board) =>
-    new Set(board.olds.flatMap(({ object }) => ["id", "name"].map((name) => object.attributes.entries.get(name)))),
+    new Set(
+      board.olds.flatMap(({ object }) => ["id", "name", SELF].map((name) => object.attributes.entries.get(name))),
+    ),
 );
 
 /** One plain word, as an argument or a tag, may be one of a few choices. As a caption, or in a map of the user's, it is data. */

@@ -1,0 +1,109 @@
+import { relative, resolve } from "node:path";
+import { readAssignments, type VariableOption } from "../../config/assignments.ts";
+import { locatingErrors, moduleFileNames } from "../../config/blocks.ts";
+import { ModuleLoader, type ModuleNode } from "../../config/tree.ts";
+import type { Evaluation } from "../../evaluate/inventory.ts";
+import { InputError } from "../../model/diagnostic.ts";
+import type { FileTree } from "../../model/file-tree.ts";
+import type { Value } from "../../model/value.ts";
+import { diskTree, isWithin, realPath } from "../../sources/disk.ts";
+import type { Base } from "../../sources/git-base.ts";
+import { EMPTY_STATE } from "../../sources/state.ts";
+import { type Environment, installedModules } from "../../sources/working-directory.ts";
+import { type Configuration, Evaluator } from "../evaluator.ts";
+
+/** A root module as it was at the base. */
+export interface Earlier {
+  readonly files: FileTree;
+  readonly root: ModuleNode;
+  readonly variables: ReadonlyMap<string, Value>;
+  readonly evaluation: Evaluation;
+}
+
+/** Evaluates the root module at the base, with those of the variable files that it has. `undefined` if it is new. */
+export async function evaluateBase(
+  base: Base,
+  { files: now, engine, workspace }: Pick<Configuration, "files" | "engine" | "workspace">,
+  environment: Environment,
+  variables: readonly VariableOption[],
+): Promise<Earlier | undefined> {
+  const installed = installedModules(now, environment);
+  const files = withLocalFiles(base, now, [
+    ...installed.flatMap(({ key, source, dir }) => (key === "" || source.startsWith(".") ? [] : dir)),
+    ...unversioned(base, now, variables),
+  ]);
+  if (moduleFileNames(files, ".", engine).length === 0) return undefined;
+
+  return atBase(base, async () => {
+    const loader = new ModuleLoader(files, engine, installed);
+    const root = await loader.loadTree(new Map());
+    const declared = root.module.variables;
+    const given = variables.flatMap((option): VariableOption[] => {
+      if (!("file" in option)) return declared.has(option.name) ? [option] : [];
+      const file = resolve(files.root, relative(now.root, option.file));
+      return files.read(file) ? [{ file }] : [];
+    });
+    const assignments = await readAssignments(files, declared, environment, given);
+    const evaluator = await Evaluator.create({
+      files,
+      engine,
+      loader,
+      root,
+      assignments,
+      workspace,
+      state: EMPTY_STATE,
+    });
+    const evaluation = await evaluator.evaluate({ lookup: (reference) => reference });
+    return { files, root: evaluator.root, variables: evaluator.variables, evaluation };
+  });
+}
+
+/** An error names a file, and has to say that it is not the one in the work tree. */
+export async function atBase<T>({ name }: Pick<Base, "name">, read: () => Promise<T>): Promise<T> {
+  try {
+    return await locatingErrors(read);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const { diagnostic } = error;
+    const remedy = "Give --base a commit at which the configuration is valid.";
+    throw new InputError({ ...diagnostic, summary: `At the base ${name}: ${diagnostic.summary}`, remedy });
+  }
+}
+
+/** Variable files that git ignores or that lie outside the repository. They held for the old code too. */
+function unversioned(base: Base, now: FileTree, variables: readonly VariableOption[]): string[] {
+  const before = base.before(now.root);
+  const paths = [
+    ...(now.list(".") ?? []).flatMap(({ name }) => (/\.tfvars(?:\.json)?$/.test(name) ? name : [])),
+    ...variables.flatMap((option) => ("file" in option ? relative(now.root, option.file) : [])),
+  ];
+  const isNew = (file: string) => base.changed()?.includes(file) ?? isWithin(base.top, file);
+  return paths.filter((path) => !before.read(path) && !isNew(realPath(resolve(now.root, path))));
+}
+
+/** The base's files, and from the work tree those that no commit holds. */
+function withLocalFiles(base: Base, now: FileTree, local: readonly string[]): FileTree {
+  const before = base.before(now.root);
+  const isLocal = (path: string) =>
+    local.some((own) => isWithin(resolve(before.root, own), resolve(before.root, path)));
+  const here = (path: string) => relative(before.root, resolve(before.root, path)) || ".";
+  return {
+    ...before,
+    hides: (path) => !isLocal(path) && before.hides(path),
+    read: (path) => (isLocal(path) ? now.read(here(path)) : before.read(path)),
+    list(path) {
+      if (isLocal(path)) return now.list(here(path));
+      const listed = before.list(path);
+      return listed && here(path) === "."
+        ? [...listed, ...(now.list(".") ?? []).filter(({ name }) => isLocal(name))]
+        : listed;
+    },
+  };
+}
+
+/** A confined tree that still reads the variable files that the user named, wherever they lie. */
+export function withNamedFiles(files: FileTree, variables: readonly VariableOption[]): FileTree {
+  const named = new Set(variables.flatMap((option) => ("file" in option ? resolve(option.file) : [])));
+  const disk = diskTree(files.root);
+  return { ...files, read: (path) => (named.has(resolve(files.root, path)) ? disk : files).read(path) };
+}

@@ -1,0 +1,225 @@
+import { memoize } from "../../model/collections.ts";
+import type { Deferred, Unknown } from "../../model/unknown.ts";
+import {
+  isMapping,
+  isPrimitive,
+  isSequence,
+  isUnknown,
+  members,
+  primitiveText,
+  tuple,
+  type Value,
+} from "../../model/value.ts";
+import { defer } from "../defer.ts";
+import { attempt, isFailure } from "../errors.ts";
+import { elements, getAttribute, getIndex } from "../traversal.ts";
+
+// What an unknown may turn out to be, under any inputs.
+
+/** A condition that has to come out this way. */
+export interface Guard {
+  readonly condition: Value;
+  readonly holds: boolean;
+}
+
+export interface Alternative {
+  readonly value: Value;
+  readonly guards: readonly Guard[];
+}
+
+/** An element that a collection may have. One with an unknown key stands for any number of them. */
+export interface Entry extends Alternative {
+  readonly key: Value;
+}
+
+/** Beyond these, a value is left as the operation that it is. */
+const MAX_ALTERNATIVES = 16;
+const MAX_ENTRIES = 10_000;
+
+/** The step from a collection to any of its elements. */
+const ANY_ELEMENT = "*";
+
+function standing(operation: string, ...operands: Value[]): Deferred {
+  const value: Deferred = defer(operation, operands, () => value);
+  return value;
+}
+
+/** Any index into a list. */
+export const POSITION = standing("index");
+
+/** A block's instances, of which any may be absent. Nothing that depends on their number is known. */
+export function uncertain(instances: Value): Value {
+  return standing("instances", instances);
+}
+
+export function isDeferred(value: Value): value is Deferred {
+  return isUnknown(value) && value.form === "deferred";
+}
+
+/** Null, an empty text or an empty collection: what a branch gives to say "nothing". */
+export function isNothing(value: Value): boolean {
+  return value === null || value === "" || ((isSequence(value) || isMapping(value)) && members(value).length === 0);
+}
+
+function under<T extends Alternative>(guards: readonly Guard[], items: readonly T[]): T[] {
+  return items.map((item) => (guards.length > 0 ? { ...item, guards: [...guards, ...item.guards] } : item));
+}
+
+function within<T extends Alternative>(items: readonly Alternative[], open: (value: Value) => readonly T[]): T[] {
+  return items.flatMap(({ value, guards }) => under(guards, open(value)));
+}
+
+/** The values that conditionals, fallbacks and look-ups choose among. Any other value is its only alternative. */
+export function alternativesOf(value: Value): readonly Alternative[] {
+  return isDeferred(value) ? alternativesOfOperation(value) : [{ value, guards: [] }];
+}
+
+const alternativesOfOperation = memoize((value: Deferred): readonly Alternative[] => {
+  const found = choices(value)?.filter((choice) => !isFailure(choice.value));
+  return found && found.length > 0 && found.length <= MAX_ALTERNATIVES ? found : [{ value, guards: [] }];
+});
+
+function choices(value: Deferred): readonly Alternative[] | undefined {
+  const { operation, operands } = value;
+  const [first = null, second = null, third = null] = operands;
+  switch (operation) {
+    case "conditional":
+      return [
+        ...under([{ condition: first, holds: true }], alternativesOf(second)),
+        ...under([{ condition: first, holds: false }], alternativesOf(third)),
+      ];
+    case "try":
+    case "coalesce":
+    case "coalescelist":
+    case "optional":
+      return operands.flatMap(alternativesOf);
+    case "instances":
+      return alternativesOf(first);
+    case "convert":
+      return makesSet(value) ? undefined : alternativesOf(first);
+    case "attribute":
+    case "index":
+    case "element":
+      return operands.length === 2 ? pick(first, second) : undefined;
+    case "lookup":
+      return [...pick(first, second), ...alternativesOf(third)];
+    case "one":
+      return pick(first, 0);
+    case "join":
+      // `join("", a.b[*].id)` is an old way to read a block that may be switched off.
+      return first === "" ? pick(second, 0) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function makesSet(conversion: Deferred): boolean {
+  const converted = conversion.resume([tuple([])]);
+  return isSequence(converted) && converted.kind === "set";
+}
+
+/** What a step into a collection may give. */
+function pick(source: Value, step: Value): Alternative[] {
+  return within(alternativesOf(source), (collection): readonly Alternative[] => {
+    if (isDeferred(collection) && collection.operation === "merge")
+      return collection.operands.flatMap((operand) => pick(operand, step));
+    if (!isPrimitive(step) || (isDeferred(collection) && gathered(collection))) {
+      const fits = ({ key }: Entry) =>
+        !isPrimitive(step) || !isPrimitive(key) || primitiveText(key) === primitiveText(step);
+      return within(entriesOf(collection).filter(fits), alternativesOf);
+    }
+    if (isDeferred(collection)) return [{ value: standing("step", collection, step), guards: [] }];
+    const found = attempt(() => getIndex(collection, step));
+    return isFailure(found) ? [] : alternativesOf(found);
+  });
+}
+
+/** The elements that a collection may have. */
+export function entriesOf(value: Value): readonly Entry[] {
+  return within(alternativesOf(value), (collection): readonly Entry[] => {
+    if (isSequence(collection) || isMapping(collection))
+      return elements(collection).map(([key, item]) => ({ key, value: item, guards: [] }));
+    if (!isUnknown(collection) || collection.form === "template") return [];
+    return (isDeferred(collection) && gathered(collection)) || [anyEntry(collection)];
+  });
+}
+
+function anyEntry(collection: Unknown): Entry {
+  const value = isDeferred(collection)
+    ? standing("step", collection, ANY_ELEMENT)
+    : getAttribute(collection, ANY_ELEMENT);
+  return { key: standing("key", collection), value, guards: [] };
+}
+
+/** The elements of an operation that builds a collection; `undefined` for any other. */
+export const gathered = memoize((value: Deferred): readonly Entry[] | undefined => {
+  const entries = gather(value);
+  return entries && entries.length <= MAX_ENTRIES ? entries : undefined;
+});
+
+function listed(items: readonly Alternative[]): Entry[] {
+  return items.map(({ value, guards }) => ({ key: POSITION, value, guards }));
+}
+
+function gather(value: Deferred): readonly Entry[] | undefined {
+  const { operation, operands, row } = value;
+  const [first = null] = operands;
+  const items = () => within(entriesOf(first), alternativesOf);
+  switch (operation) {
+    case "for":
+      return row
+        ? entriesOf(first).flatMap((entry) => under(entry.guards, rowEntries(rowOf(row, entry))))
+        : rowEntries(operands);
+    case "object":
+      return operands.flatMap((key, at) => (at % 2 === 0 ? { key, value: operands[at + 1] ?? null, guards: [] } : []));
+    case "merge":
+      return operands.flatMap(entriesOf);
+    case "merge...":
+      return within(entriesOf(tuple(operands.slice(0, -1))).concat(entriesOf(operands.at(-1) ?? null)), entriesOf);
+    case "convert":
+      return makesSet(value) ? items().map((item) => ({ ...item, key: item.value })) : undefined;
+    case "setunion":
+      return operands.flatMap(entriesOf).map((item) => ({ ...item, key: item.value }));
+    case "compact":
+      return listed(items().filter((item) => !isNothing(item.value)));
+    case "concat":
+    case "distinct":
+    case "sort":
+    case "values":
+      return listed(operands.flatMap(entriesOf));
+    case "keys":
+      return listed(entriesOf(first).map(({ key, guards }) => ({ value: key, guards })));
+    case "flatten":
+      return listed(flattened(first));
+    case "splat":
+      return listed(within(entriesOf(first), (item) => entriesOf(value.resume([tuple([item])]))));
+    case "dynamic":
+      return entriesOf(value.resume(operands.map((each) => tuple(entriesOf(each).map((entry) => entry.value)))));
+    default:
+      return undefined;
+  }
+}
+
+function flattened(value: Value): Alternative[] {
+  const isList = (item: Value) =>
+    isSequence(item) || (isDeferred(item) && gathered(item)?.every(({ key }) => key === POSITION) === true);
+  return within(within(entriesOf(value), alternativesOf), (item) =>
+    isList(item) ? flattened(item) : [{ value: item, guards: [] }],
+  );
+}
+
+function rowOf(row: NonNullable<Deferred["row"]>, { key, value }: Entry): readonly Value[] {
+  const cells = attempt(() => tuple(row(key, value)));
+  return isSequence(cells) ? cells.items : [];
+}
+
+/** The elements of a `for` expression, from its rows of a condition, a key and a value. */
+function rowEntries(rows: readonly Value[]): Entry[] {
+  const entries: Entry[] = [];
+  for (let start = 0; start < rows.length; start += 3) {
+    const [condition = null, key = null, value = null] = rows.slice(start, start + 3);
+    if (condition === false || isFailure(key)) continue;
+    entries.push({ key: key ?? POSITION, value, guards: condition === true ? [] : [{ condition, holds: true }] });
+  }
+  return entries;
+}

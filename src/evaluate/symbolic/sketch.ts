@@ -1,0 +1,169 @@
+import { createHash } from "node:crypto";
+import { entryOf } from "../../model/collections.ts";
+import { CLOSE, hasWildcard, OPEN, SELF, symbol, wildcard } from "../../model/symbol.ts";
+import { type Deferred, type Missing, type Reference, template, type Unknown } from "../../model/unknown.ts";
+import {
+  fingerprint,
+  isKnown,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  type Mapping,
+  type Path,
+  primitiveText,
+  sortedEntries,
+  tuple,
+  type Value,
+} from "../../model/value.ts";
+import { alternativesOf, gathered, isDeferred, isNothing } from "./possible.ts";
+
+type Piece = string | Unknown;
+
+/** A text with holes that may each be one of several is spelled out in up to this many ways. */
+const MAX_SPELLINGS = 8;
+/** An operation that takes more characters than this is spelled as a digest, or locals that build on each other would explode. */
+const MAX_OPERATION = 400;
+
+/**
+ * Spells a value so that two configurations can be compared. What cannot be known becomes a symbol in a text, a choice
+ * becomes the list of what may be chosen, and only references to instances stay open, for the matcher to fill in.
+ */
+export class Sketcher {
+  readonly #isShared: (variable: string) => boolean;
+  readonly #sketches = new WeakMap<Unknown, Value>();
+
+  /** `isShared`: whether a variable with no value is the same one on the other side. */
+  constructor(isShared: (variable: string) => boolean) {
+    this.#isShared = isShared;
+  }
+
+  arguments({ kind, entries }: Mapping): Mapping {
+    return { kind, entries: new Map(Array.from(entries, ([name, value]) => [name, this.sketch(value)])) };
+  }
+
+  sketch(value: Value): Value {
+    if (value === null || isPrimitive(value) || isKnown(value)) return value;
+    if (isSequence(value)) return listOf(value.items.map((item) => this.sketch(item)));
+    if (isMapping(value)) return this.arguments(value);
+    const sketched = this.#sketches.get(value) ?? this.#unknown(value);
+    this.#sketches.set(value, sketched);
+    return sketched;
+  }
+
+  /** As one text, in which a reference goes by its address. */
+  text(value: Value): string {
+    return piecesOf(this.sketch(value)).map(spelled).join("");
+  }
+
+  #unknown(value: Unknown): Value {
+    if (value.form === "missing") return this.#missing(value);
+    if (value.form === "reference") return template([{ ...value, configured: undefined, path: [SELF] }, steps(value)]);
+    if (value.form === "template") return this.#template(value.parts);
+    const alternatives = alternativesOf(value).map((alternative) => alternative.value);
+    return alternatives[0] === value ? this.#operation(value) : oneOf(alternatives.map((item) => this.sketch(item)));
+  }
+
+  #missing({ input: { kind, name }, path = [], clues = null, type = "" }: Missing): Value {
+    if (kind === "data") return this.#data(type, clues, path);
+    if (kind === "variable") return (this.#isShared(name) ? symbol : wildcard)(`var.${name}${steps({ path })}`);
+    if (kind === "module") return symbol(name) + steps({ path });
+    return kind === "file" ? symbol(`file ${name.replace(/.*[/\\]/s, "")}`) : wildcard(kind === "error" ? "" : name);
+  }
+
+  /** A data source stands for its arguments, wherever it lives. A document is compared part by part. */
+  #data(type: string, args: Value, path: Path): Value {
+    if (/json$/.test(String(path[0]))) return template(piecesOf(this.sketch(args), true));
+    return template([...applied(`data.${type}`, [this.sketch(args)]), steps({ path })]);
+  }
+
+  #template(parts: readonly Piece[]): Value {
+    let spellings: Piece[][] = [[]];
+    for (const part of parts) {
+      const sketched = this.sketch(part);
+      const choice = isDeferred(part) && alternativesOf(part).length > 1 && isSequence(sketched);
+      const options = choice && spellings.length * sketched.items.length <= MAX_SPELLINGS ? sketched.items : [sketched];
+      spellings = spellings.flatMap((start) => options.map((option) => [...start, ...piecesOf(option)]));
+    }
+    return oneOf(spellings.map(template));
+  }
+
+  #operation(value: Deferred): Value {
+    const { operation, operands } = value;
+    const sketches = () => operands.map((operand) => this.sketch(operand));
+    if (operation === "jsonencode" || operation === "yamlencode")
+      return template(piecesOf(sketches()[0] ?? null, true));
+    if (operation === "merge" || operation === "concat") return listOf(sketches());
+    if (operation === "step" || operation === "data") return this.#step(value, []);
+    const entries = gathered(value);
+    if (!entries) return template(applied(operation, sketches()));
+    return listOf(
+      entries.map(({ key, value: item }) =>
+        typeof key === "string" && key !== item
+          ? { kind: "object", entries: new Map([[key, this.sketch(item)]]) }
+          : this.sketch(item),
+      ),
+    );
+  }
+
+  #step(value: Value, path: Path): Value {
+    const [source = null, step = null] = isDeferred(value) ? value.operands : [];
+    if (isDeferred(value) && value.operation === "step" && isPrimitive(step))
+      return this.#step(source, [typeof step === "number" ? step : primitiveText(step), ...path]);
+    if (isDeferred(value) && value.operation === "data") return this.#data(String(step), source, path);
+    return template([...piecesOf(this.sketch(value)), steps({ path })]);
+  }
+}
+
+function steps({ path }: { readonly path: Path }): string {
+  return path.map((step) => (typeof step === "number" || step === "*" ? `[${step}]` : `.${step}`)).join("");
+}
+
+function spelled(piece: Piece): string {
+  return typeof piece === "string" ? piece : symbol((piece as Reference).instance);
+}
+
+function distinct(values: readonly Value[]): Value[] {
+  const found = new Map<string, Value>();
+  const ofUnknown = (unknown: Unknown) => piecesOf(unknown).map(spelled).join("");
+  for (const value of values) if (!isNothing(value)) entryOf(found, fingerprint(value, ofUnknown), () => value);
+  return [...found.values()];
+}
+
+/** Lists agree in any order and at any length, so lists and choices within a list are one list. */
+function listOf(items: readonly Value[]): Value {
+  return tuple(distinct(items.flatMap((item) => (isSequence(item) ? item.items : item))));
+}
+
+function oneOf(alternatives: readonly Value[]): Value {
+  const [first = null, ...others] = distinct(alternatives);
+  return others.length === 0 ? first : listOf(alternatives);
+}
+
+/** A sketch as one text, or as JSON. */
+function piecesOf(value: Value, json = false, quoted = json): Piece[] {
+  if (value === null) return [quoted ? "null" : ""];
+  if (isPrimitive(value)) return [quoted && typeof value === "string" ? JSON.stringify(value) : primitiveText(value)];
+  const between = (open: string, items: Piece[][], close: string) => [
+    open,
+    ...items.flatMap((item, index) => (index > 0 ? [",", ...item] : item)),
+    close,
+  ];
+  const inner = (item: Value) => piecesOf(item, json, json);
+  if (isSequence(value)) return between(json ? "[" : OPEN, value.items.map(inner), json ? "]" : CLOSE);
+  if (isMapping(value)) {
+    const entries = sortedEntries(value).map(([key, item]) => [...inner(key), ":", ...inner(item)]);
+    return between(json ? "{" : OPEN, entries, json ? "}" : CLOSE);
+  }
+  const parts = value.form === "template" ? value.parts : [value];
+  if (!quoted) return [...parts];
+  return ['"', ...parts.map((part) => (typeof part === "string" ? JSON.stringify(part).slice(1, -1) : part)), '"'];
+}
+
+function applied(operation: string, operands: readonly Value[]): Piece[] {
+  const pieces = operands.flatMap((operand, index) => [index > 0 ? "," : "", ...piecesOf(operand)]);
+  const text = pieces.filter((piece) => typeof piece === "string").join("");
+  if (text.length + pieces.length <= MAX_OPERATION) return [`${OPEN}${operation}(`, ...pieces, `)${CLOSE}`];
+  const digest = hasWildcard(text) ? wildcard("") : `#${createHash("sha256").update(text).digest("hex").slice(0, 12)}`;
+  const references = distinct(pieces.filter((piece) => typeof piece !== "string")).flatMap((item) => piecesOf(item));
+  return [`${OPEN}${operation}(${digest}`, ...references, `)${CLOSE}`];
+}

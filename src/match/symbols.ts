@@ -1,0 +1,35 @@
+import { hasWildcard, literalParts, splitAtSymbols } from "../model/symbol.ts";
+import { type Comparison, type Place, Strength } from "./comparison.ts";
+
+/** Compares two texts that differ, of which one or both hold symbols. Says whether they can still be one value. */
+export function compareSymbolic(configured: string, stored: string, { path }: Place, out: Comparison): boolean {
+  if (hasWildcard(configured) || hasWildcard(stored)) {
+    const shared = sharedEnds(splitAtSymbols(configured, hasWildcard), splitAtSymbols(stored, hasWildcard));
+    if (shared === undefined) return false;
+    if (/[\p{L}\d]{3}/u.test(shared)) out.agreements.push({ path, stored, strength: Strength.partial });
+    out.blind.push({ path, stored });
+    return true;
+  }
+  if (!isReworked(configured, stored)) return false;
+  out.agreements.push({ path, stored, strength: Strength.partial });
+  out.conflicts.push({ path, stored, configured, kind: "expression" });
+  return true;
+}
+
+/** What two texts with gaps have in common at their start and their end; `undefined` if they cannot be equal. */
+function sharedEnds(left: readonly string[], right: readonly string[]): string | undefined {
+  const shorter = (a = "", b = "") => (a.length <= b.length ? ([a, b] as const) : ([b, a] as const));
+  const [start, longerStart] = shorter(left[0], right[0]);
+  const [end, longerEnd] = shorter(left.at(-1), right.at(-1));
+  const [whole, gappy] = left.length === 1 ? [left[0], right] : right.length === 1 ? [right[0], left] : [];
+  const fits = whole === undefined || gappy?.every((part) => whole.includes(part));
+  return fits && longerStart.startsWith(start) && longerEnd.endsWith(end) ? `${start} ${end}` : undefined;
+}
+
+/** The same literal text around symbols, of which one only adds to the other: another function, or a further fallback. */
+function isReworked(left: string, right: string): boolean {
+  const wordsOf = (text: string) => new Set(text.replace(/(?<=⟨)[^⟨⟩(]*\(/g, "").match(/[\p{L}\d][\p{L}\d_.:/-]*/gu));
+  const [fewer = new Set<string>(), more] = [wordsOf(left), wordsOf(right)].sort((a, b) => a.size - b.size);
+  const sameText = literalParts(left).join("\0") === literalParts(right).join("\0");
+  return sameText && fewer.size > 0 && [...fewer].every((word) => more?.has(word));
+}
