@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type Node as JsonNode, parseTree } from "jsonc-parser";
 import type { Node, Parser } from "web-tree-sitter";
 import { append, memoize } from "../model/collections.ts";
 
@@ -11,6 +11,16 @@ export interface BlockLocator {
   /** Among the file's blocks of that type and labels. */
   readonly ordinal: number;
   readonly argument?: string;
+}
+
+export interface Source {
+  readonly text: string;
+}
+
+/** Positions in a text, of which the end is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
 }
 
 let parser: Promise<Parser> | undefined;
@@ -27,7 +37,7 @@ function inBody(node: Node | undefined, type: string): Node[] {
   return body?.namedChildren.filter((child) => child.type === type) ?? [];
 }
 
-interface BlockLines {
+interface BlockLines extends Span {
   readonly line: number;
   readonly arguments: ReadonlyMap<string | undefined, number>;
 }
@@ -40,6 +50,8 @@ async function parseOutline(text: string): Promise<Outline> {
   const tree = (await parser).parse(text);
   const line = (node: Node) => node.startPosition.row + 1;
   const linesOf = (node: Node): BlockLines => ({
+    start: node.startIndex,
+    end: node.endIndex,
     line: line(node),
     arguments: new Map(inBody(node, "attribute").map((item) => [item.firstNamedChild?.text, line(item)])),
   });
@@ -55,22 +67,54 @@ async function parseOutline(text: string): Promise<Outline> {
 }
 
 /** One missing input can leave every block of a large file to be reported. */
-const outlineOf = memoize(({ text }: { readonly text: string }) => parseOutline(text));
+const outlineOf = memoize(({ text }: Source) => parseOutline(text));
 
 /** The line of a block in native syntax. HashiCorp's parser tells none, so a second one is loaded when a message needs it. */
-export async function lineOf(file: { readonly text: string }, locator: BlockLocator): Promise<number | undefined> {
+export async function lineOf(file: Source, locator: BlockLocator): Promise<number | undefined> {
   const block = (await outlineOf(file)).get([locator.type, ...locator.labels].join(" "))?.[locator.ordinal];
   return block?.arguments.get(locator.argument) ?? block?.line;
 }
 
-const jsonTreeOf = memoize(({ text }: { readonly text: string }) => parseTree(text));
+export async function spansOf(file: Source, type: string): Promise<readonly Span[]> {
+  return (await outlineOf(file)).get(type) ?? [];
+}
 
-/** The same in JSON syntax. Where a list stands between the labels, it is the line of that list. */
-export function lineInJson(
-  file: { readonly text: string },
-  { type, labels, argument }: BlockLocator,
-): number | undefined {
-  let node = jsonTreeOf(file);
-  for (const name of [type, ...labels, argument]) node = (node && name && findNodeAtLocation(node, [name])) || node;
-  return node && file.text.slice(0, node.offset).split("\n").length;
+/** JSON syntax takes a list wherever it takes an object. */
+function itemsOf(node: JsonNode | undefined): JsonNode[] {
+  return node?.type === "array" ? (node.children ?? []) : node ? [node] : [];
+}
+
+/** What stands under each top-level key, which may be repeated. */
+const jsonOutlineOf = memoize((file: Source) => {
+  const outline = new Map<string, JsonNode[]>();
+  for (const { children: [key, value] = [] } of itemsOf(parseTree(file.text)).flatMap((top) => top.children ?? []))
+    for (const item of itemsOf(value)) append(outline, key?.value, item);
+  return outline;
+});
+
+/** For a type that has no labels, these are its blocks. */
+export function jsonItems(file: Source, type: string): readonly JsonNode[] {
+  return jsonOutlineOf(file).get(type) ?? [];
+}
+
+const lineEndsOf = memoize(({ text }: Source) => Array.from(text.matchAll(/\n/g), ({ index }) => index));
+
+function lineAt(file: Source, offset: number): number {
+  const ends = lineEndsOf(file);
+  let [low, high] = [0, ends.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ends[middle] ?? offset) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low + 1;
+}
+
+/** The line of a block in JSON syntax. Where a list stands between the labels, it is the line of that list. */
+export function lineInJson(file: Source, { type, labels, ordinal, argument }: BlockLocator): number {
+  const items = jsonItems(file, type);
+  let node =
+    labels.length === 0 ? items[ordinal] : (items.find((item) => findNodeAtLocation(item, [...labels])) ?? items[0]);
+  for (const name of [...labels, argument]) node = (node && name && findNodeAtLocation(node, [name])) || node;
+  return lineAt(file, node?.offset ?? 0);
 }

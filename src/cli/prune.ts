@@ -1,0 +1,29 @@
+import { relative, resolve } from "node:path";
+import { prune } from "../engine/prune/prune.ts";
+import { renderPruning } from "../output/prune.ts";
+import { writeFiles } from "../output/write.ts";
+import { variableOptions } from "./flags.ts";
+import { painter } from "./paint.ts";
+import { withSpinner } from "./progress.ts";
+import type { PruneFlags } from "./prune-options.ts";
+
+export async function runPrune(flags: PruneFlags, args: readonly string[]): Promise<number> {
+  const { dir, modules, workspaces, binary, format, write = false } = flags;
+  const options = {
+    dir,
+    modules,
+    workspaces,
+    binary,
+    state: [flags.state ?? []].flat(),
+    variables: variableOptions(args),
+  };
+  const pruning = await withSpinner((onProgress) => prune({ ...options, onProgress }));
+  const { rewrites, ...report } = pruning;
+  if (write) writeFiles(rewrites);
+  process.stdout.write(
+    format === "json"
+      ? `${JSON.stringify(report, (key, value) => (key === "file" ? relative(resolve(dir), value) : value), 2)}\n`
+      : renderPruning(pruning, process.cwd(), write, painter()),
+  );
+  return 0;
+}

@@ -1,0 +1,66 @@
+import { realpathSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import type { SourceFile } from "../../config/blocks.ts";
+import type { Module } from "../../config/module.ts";
+import { allNodes, type ModuleNode } from "../../config/tree.ts";
+import { type Address, formatAddress } from "../../model/address.ts";
+import { groupBy } from "../../model/collections.ts";
+import { decodeText } from "../../model/json.ts";
+import type { Expansion, Layout, MovedBlock } from "../../model/layout.ts";
+import { isWithin } from "../../sources/terragrunt.ts";
+import type { Project } from "../project.ts";
+import { homeOf } from "../unit.ts";
+
+/** A block in one of the user's files. */
+export interface OwnBlock {
+  /** The same through every link to its file. */
+  readonly id: string;
+  readonly moved: Module["moved"][number];
+  readonly file: string;
+  readonly realFile: string;
+  /** Among the file's moved blocks. */
+  readonly position: number;
+  readonly shared: boolean;
+}
+
+/** The file that the user edits: under Terragrunt, the original of the copy. A download has none. */
+function originalOf({ unit, files }: Project, { dir, own }: ModuleNode, { path, text }: SourceFile) {
+  if (!unit) return own ? path : undefined;
+  const folders = own ? [homeOf(unit, dir), dir === "." ? unit.sourceDir : undefined] : [];
+  return folders
+    .flatMap((folder) => (folder ? resolve(folder, basename(path)) : []))
+    .find((file) => decodeText(files.read(file) ?? new Uint8Array()) === text);
+}
+
+export function ownBlocks(project: Project): Map<MovedBlock, OwnBlock> {
+  const root = realpathSync(project.location.dir);
+  const blocks = new Map<MovedBlock, OwnBlock>();
+  for (const node of new Map(allNodes(project.root).map((each) => [each.module, each])).values()) {
+    for (const [source, inFile] of groupBy(node.module.moved, ({ origin }) => origin.file)) {
+      const file = originalOf(project, node, source);
+      if (!file) continue;
+      const realFile = realpathSync(file);
+      const shared = node.dir !== "." || !isWithin(root, realFile);
+      for (const [position, moved] of inFile.entries())
+        blocks.set(moved, { id: `${position} ${realFile}`, moved, file, realFile, position, shared });
+    }
+  }
+  return blocks;
+}
+
+/** Where blocks and implied moves take an object depends on no key, so nothing is evaluated and no variable is needed. */
+export function unevaluatedLayout({ root, engine }: Project): Layout {
+  const nodes = allNodes(root);
+  const expansions = new Map<string, Expansion>();
+  const add = (address: Address, repetition: Expansion["repetition"] = "single") =>
+    expansions.set(formatAddress(address), { address, repetition, keys: undefined, keyedByInputs: false });
+  for (const node of nodes) {
+    const module = node.path.map((name) => ({ name, key: undefined }));
+    for (const { mode, type, name, repetition } of node.module.resources.values())
+      if (mode === "managed") add({ module, resource: { mode, type, name, key: undefined } }, repetition?.kind);
+    for (const { name, repetition } of node.module.calls.values())
+      add({ module: [...module, { name, key: undefined }] }, repetition?.kind);
+  }
+  const modules = nodes.map(({ path, dir, own, module }) => ({ path, dir, own, moved: module.moved }));
+  return { engine, modules, expansions };
+}

@@ -1,0 +1,37 @@
+import { locatingErrors, placeOf } from "../../config/blocks.ts";
+import { formatAddress } from "../../model/address.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { KeptBlock, ListedBlock, Pruning } from "../../model/pruning.ts";
+import type { Rewrite } from "../../model/rewrite.ts";
+import type { OwnBlock } from "./blocks.ts";
+import { rewriteWithout } from "./rewrite.ts";
+import { openKnownStates, type PruneOptions } from "./states.ts";
+import { verdictsOf } from "./verdicts.ts";
+
+async function listed({ moved: { from, to, origin }, file, position }: OwnBlock): Promise<ListedBlock> {
+  const { line } = await placeOf({ ...origin, ordinal: position });
+  return { from: formatAddress(from), to: formatAddress(to), file, line };
+}
+
+/** Finds the moved blocks that every known state has applied, and gives their files without them. It writes nothing. */
+export function prune(options: PruneOptions = {}): Promise<Pruning> {
+  return locatingErrors(async () => {
+    const known = await openKnownStates(options);
+    const verdicts = verdictsOf(known, options.modules ?? false);
+    const applied: ListedBlock[] = [];
+    const kept: KeptBlock[] = [];
+    for (const { block, kept: need } of verdicts) {
+      if (need) kept.push({ ...(await listed(block)), reason: need.reason, states: [...need.states] });
+      else applied.push(await listed(block));
+    }
+
+    const rewrites: Rewrite[] = [];
+    const going = verdicts.flatMap(({ block, kept }) => (kept ? [] : block));
+    for (const blocks of groupBy(going, ({ realFile }) => realFile).values()) {
+      const positions = new Set(blocks.map(({ position }) => position));
+      if (blocks[0]) rewrites.push(await rewriteWithout(blocks[0].file, blocks[0].moved.origin.file, positions));
+    }
+    const states = known.map(({ name, project }) => ({ name, objects: project.state.objects.length }));
+    return { formatVersion: 1, states, applied, kept, rewrites };
+  });
+}
