@@ -3,6 +3,7 @@ import packageJson from "../../package.json" with { type: "json" };
 import { InputError } from "../model/diagnostic.ts";
 import { renderDiagnostic } from "../output/terminal.ts";
 import type { Job } from "./flags.ts";
+import { pruneCommand } from "./prune-options.ts";
 import { suggestCommand } from "./suggest-options.ts";
 import { verifyCommand } from "./verify-options.ts";
 
@@ -12,8 +13,11 @@ export async function main(given: readonly string[]): Promise<number> {
   const args = given.map((arg) => arg.replace(/^-(?=(?:var|var-file|state)(?:=|$))/, "--"));
   // A reader such as `head` may close the pipe. Files are written before anything is printed.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
+    if (error.code === "EPIPE") return;
+    process.stderr.write(`Error: Standard output cannot be written (${error.code}).\n`);
+    process.exit(2);
   });
+  process.stderr.on("error", () => {});
   // Given an async handler, yargs would first lay out the whole help, in case it fails.
   let job: Job | undefined;
   const start = (chosen: Job) => {
@@ -25,6 +29,8 @@ export async function main(given: readonly string[]): Promise<number> {
       .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
       .command(suggestCommand(args, start))
       .command(verifyCommand(args, start))
+      .command(pruneCommand(args, start))
+      .completion("completion", "Print a completion script for bash or zsh")
       .parserConfiguration({
         "dot-notation": false,
         "camel-case-expansion": false,
