@@ -1,87 +1,10 @@
-import { configAddress, parseAddress } from "../model/address.ts";
 import { groupBy } from "../model/collections.ts";
-import type { Addressed, Located, ReportedMove, ReportedQuestion, Suggestion, UnknownBlock } from "../model/report.ts";
+import type { Suggestion } from "../model/report.ts";
+import { reportParts } from "./listing.ts";
 import { nextSteps, type TextContext } from "./next-steps.ts";
-import { describeDoubt, describeMove, describeNeeds } from "./phrases.ts";
-import { type Paint, printable, renderPlace, shownPath } from "./terminal.ts";
-
-/** Beyond these the report no longer reads at a glance, and JSON has the rest. */
-const MAX_OF_A_PATTERN = 6;
-const MAX_OF_A_SECTION = 60;
-const SHOWN_CANDIDATES = 3;
-
-function patternOf(address: string): string {
-  const parsed = parseAddress(address);
-  return parsed ? configAddress(parsed) : address;
-}
-
-/** How to show the items of one kind. Those of one pattern are alike, so a few stand for all. */
-interface View<T> {
-  pattern(item: T): string;
-  lines(item: T): string[];
-}
-
-function listing<T>(items: readonly T[], view: View<T>): string[] {
-  const lines: string[] = [];
-  let [shown, covered] = [0, 0];
-  for (const [name, alike] of groupBy(items, view.pattern)) {
-    if (shown >= MAX_OF_A_SECTION) break;
-    const examples = alike.length > MAX_OF_A_PATTERN ? alike.slice(0, MAX_OF_A_PATTERN / 2) : alike;
-    lines.push(...examples.flatMap(view.lines));
-    if (examples !== alike)
-      lines.push(`  … and ${(alike.length - examples.length).toLocaleString("en")} more of ${name}`);
-    shown += examples.length;
-    covered += alike.length;
-  }
-  if (covered < items.length)
-    lines.push(`  … and ${(items.length - covered).toLocaleString("en")} more; --format json lists all`);
-  return lines;
-}
 
 export function renderText(suggestion: Suggestion, context: TextContext): string {
-  const { paint, cwd } = context;
-  const note = (text: string) => paint("dim", `      ${printable(text)}`);
-  const at = ({ environment, root }: Located, address: string) => {
-    const where = root ? shownPath(root, cwd) : environment && printable(environment);
-    return where ? `${where}: ${address}` : address;
-  };
-
-  const arrow = (move: ReportedMove, spell: (address: string) => string) =>
-    `${at(move, spell(move.from))} → ${at({ root: move.toRoot }, spell(move.to))}`;
-  const move: View<ReportedMove> = {
-    pattern: (item) => arrow(item, patternOf),
-    lines: (item) => [`  ${arrow(item, (address) => address)}`, note(describeMove(item))],
-  };
-  const question: View<ReportedQuestion> = {
-    pattern: (item) => at(item, patternOf(item.from)),
-    lines(item) {
-      const [best, ...others] = item.candidates
-        .slice(0, SHOWN_CANDIDATES)
-        .map(({ to, toRoot }) => at({ root: toRoot }, to));
-      const more = item.candidateCount - 1 - others.length;
-      const alternatives = `or ${others.join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
-      return [
-        `  ${at(item, item.from)} → ${best} ?`,
-        ...(others.length > 0 ? [note(alternatives)] : []),
-        note(describeDoubt(item)),
-      ];
-    },
-  };
-  const marked = (sign: string): View<Addressed> => ({
-    pattern: (item) => at(item, patternOf(item.address)),
-    lines: (item) => [`  ${sign} ${at(item, item.address)}`],
-  });
-  const block: View<UnknownBlock> = {
-    pattern: (item) => at(item, item.address),
-    lines: (item) => [`  ${at(item, item.address)} (${renderPlace(item.place, cwd)})`, note(describeNeeds(item.needs))],
-  };
-
-  const section = <T>(style: Parameters<Paint>[0], title: string, items: readonly T[], view: View<T>) =>
-    items.length > 0
-      ? [paint("bold", paint(style, `${title} (${items.length.toLocaleString("en")})`)), ...listing(items, view)].join(
-          "\n",
-        )
-      : [];
+  const { section, move, question, marked, block } = reportParts(context);
   const moves = groupBy(suggestion.moves, ({ via, conflicting }) => (conflicting ? "conflicting" : via));
   const sections = [
     section("green", "Moves", moves.get("block") ?? [], move),
