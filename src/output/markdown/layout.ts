@@ -23,6 +23,6 @@ export function fence(language: string, text: string): string {
 }
 
 /** Folds a body under a title of fixed words: HTML is all that a summary takes. */
-export function details(title: string, body: string): string {
-  return body && paragraphs(`<details><summary>${title}</summary>`, body, "</details>");
+export function details(title: string, body: string, open = false): string {
+  return body && paragraphs(`<details${open ? " open" : ""}><summary>${title}</summary>`, body, "</details>");
 }

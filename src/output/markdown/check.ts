@@ -1,0 +1,52 @@
+import { type CheckReport, type Finding, RULES } from "../../model/check.ts";
+import type { AtStake, Forecast } from "../../model/stakes.ts";
+import { describeStakes } from "../stakes.ts";
+import { counted } from "../terminal.ts";
+import { fitted } from "./budget.ts";
+import { diagram } from "./diagram.ts";
+import { bullets, paragraphs } from "./layout.ts";
+import { forecastLines, Sections } from "./sections.ts";
+import { code, prose } from "./text.ts";
+
+function headline({ passed, findings, errors, roots }: CheckReport): string {
+  if (passed) return `## tfmoved: passed\n\nNo move is missing in ${counted(roots.length, "root module")}.`;
+  const counts = [
+    findings.length > 0 && counted(findings.length, "finding"),
+    errors.length > 0 && `${counted(errors.length, "root module")} not checked`,
+  ];
+  return `## tfmoved: ${counts.filter(Boolean).join(", ")}`;
+}
+
+function item({ rule, place, environment, message, stakes, fix }: Finding & AtStake, sections: Sections): string {
+  const where = sections.place(place) + (environment ? `, in ${prose(environment)}` : "");
+  return [
+    `**${RULES[rule].title}** at ${where}: ${prose(message)}`,
+    ...describeStakes(stakes).map((phrase) => `At stake: ${prose(phrase)}`),
+    `Fix: ${prose(fix.summary)}${fix.command ? ` ${code(fix.command)}` : ""}`,
+  ].join("\n  - ");
+}
+
+/** For a pull-request comment or a job summary. */
+export function renderCheckMarkdown(report: CheckReport & { forecast?: Forecast }): string {
+  const path = (relative: string) => relative;
+  const picture = diagram(report, path);
+  const blocks = report.findings.flatMap(({ fix: { blocks } }) =>
+    blocks ? [[blocks.file, blocks.text] as const] : [],
+  );
+  const errors = report.errors.map((error) => ({ ...error, place: error.place ?? { file: error.root } }));
+  return fitted((cut) => {
+    const sections = new Sections(cut, path);
+    return paragraphs(
+      headline(report),
+      forecastLines(report.passed ? undefined : report.forecast),
+      picture,
+      sections.diagnostics("Not checked", errors, true),
+      sections.list("Findings", report.findings, (shown) => bullets(shown.map((each) => item(each, sections))), true),
+      sections.blocks(blocks),
+      sections.moves(report.moves),
+      sections.objects("Will be destroyed", report.deletions, true),
+      sections.objects("Will be forgotten, as a removed block says", report.forgotten),
+      sections.diagnostics("Warnings", report.warnings),
+    );
+  });
+}

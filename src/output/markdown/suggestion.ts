@@ -1,0 +1,55 @@
+import type { Suggestion } from "../../model/report.ts";
+import { blocksByFile } from "../blocks.ts";
+import { describeNeeds } from "../phrases.ts";
+import { counted, shownPath } from "../terminal.ts";
+import { fitted } from "./budget.ts";
+import { diagram } from "./diagram.ts";
+import { bullets, paragraphs } from "./layout.ts";
+import { forecastLines, Sections } from "./sections.ts";
+import { prose } from "./text.ts";
+
+function headline({ moves, questions, destroyed, unknown }: Suggestion): string {
+  const counts = [
+    moves.length > 0 && counted(moves.length, "move"),
+    questions.length > 0 && counted(questions.length, "question"),
+    unknown.length > 0 && `${counted(unknown.length, "block")} not expanded`,
+  ].filter(Boolean);
+  const losses = destroyed.length > 0 ? `, ${counted(destroyed.length, "object")} destroyed` : "";
+  return `## tfmoved: ${counts.join(", ") || "no moves are needed"}${losses}`;
+}
+
+function closing({ blocks, removals, imports, scripts }: Suggestion): string {
+  const products = [
+    blocks.length + removals.length > 0 && "the blocks",
+    imports.length > 0 && `${counted(imports.length, "import block")} (not shown, as they hold IDs)`,
+    scripts.length > 0 && "the script, which has to run before any apply",
+  ].filter(Boolean);
+  return products.length > 0 ? `\`tfmoved suggest --write\` saves ${products.join(" and ")}.` : "";
+}
+
+/** For a pull-request comment or a job summary. Paths are shown from `cwd`. */
+export function renderSuggestionMarkdown(suggestion: Suggestion, cwd: string): string {
+  const path = (file: string) => shownPath(file, cwd);
+  const picture = diagram(suggestion, path);
+  const blocks = blocksByFile({ ...suggestion, importKeys: new Map() });
+  return fitted((cut) => {
+    const sections = new Sections(cut, path);
+    const unknown = (block: Suggestion["unknown"][number]) =>
+      `${sections.address(block, block.address)} at ${sections.place(block.place)} ${prose(describeNeeds(block.needs))}`;
+    return paragraphs(
+      headline(suggestion),
+      forecastLines(suggestion.forecast),
+      picture,
+      sections.moves(suggestion.moves, true),
+      sections.questions(suggestion.questions),
+      sections.objects("Will be destroyed", suggestion.destroyed, true),
+      sections.objects("Will be created", suggestion.created),
+      sections.objects("Will be forgotten, as a removed block says", suggestion.forgotten),
+      sections.list("Could not be expanded", suggestion.unknown, (shown) => bullets(shown.map(unknown)), true),
+      sections.objects("Gone from their addresses, perhaps into those blocks", suggestion.undetermined),
+      sections.blocks(blocks),
+      sections.diagnostics("Warnings", suggestion.warnings),
+      closing(suggestion),
+    );
+  });
+}
