@@ -3,6 +3,7 @@ import { InputError } from "../model/diagnostic.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import { decodeFile, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
 import { checkLimit, MAX_INSTANCES } from "../model/limits.ts";
+import { plannedSecrets } from "./marks.ts";
 import { type Outline, outlineOf, resourceAt, unconditionalBlocks } from "./plan-configuration.ts";
 import { fields, Malformed, record, records, strings } from "./shapes.ts";
 import { engineOfRegistry, type State, shownState } from "./state.ts";
@@ -80,8 +81,9 @@ function decode(json: JsonObject, file: string): Plan {
     !(json.complete ?? unconditionalBlocks(outline.root).every((block) => blocks.has(block))) ||
     prior.objects.some(({ address }) => !planned.has(formatAddress(address)));
   const engine = prior.engine ?? engineOfRegistry(entries.map(({ provider_name }) => String(provider_name)));
+  const secrets = [...prior.secrets, ...plannedSecrets(json)];
   return {
-    state: { ...prior, objects, dataSources: [], deposedOnly: prior.deposedOnly.map(unmoved), engine },
+    state: { ...prior, objects, secrets, dataSources: [], deposedOnly: prior.deposedOnly.map(unmoved), engine },
     dataSources: prior.dataSources,
     variables: new Map(
       Object.entries(fields(json.variables)).flatMap(([name, variable]) => {

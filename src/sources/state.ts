@@ -6,7 +6,8 @@ import { decodeFile, isJsonObject, type Json, type JsonObject, parseJson } from 
 import type { Engine } from "../model/layout.ts";
 import { checkLimit, MAX_INSTANCES, MAX_NESTING } from "../model/limits.ts";
 import { list, type Mapping, object, type Value } from "../model/value.ts";
-import { Malformed, record, records, strings } from "./shapes.ts";
+import { atSensitivePaths, sensitiveOutputs, underMarks } from "./marks.ts";
+import { fields, Malformed, record, records, strings } from "./shapes.ts";
 
 export interface State {
   /** The current object of each managed resource instance. */
@@ -14,6 +15,8 @@ export interface State {
   readonly dataSources: readonly StoredObject[];
   /** Instances that hold nothing but deposed objects. They match nothing, but occupy their address. */
   readonly deposedOnly: readonly ResourceAddress[];
+  /** Each value that is marked sensitive, in an object or an output. */
+  readonly secrets: readonly Value[];
   /** Which program wrote it, where its providers' registry tells. */
   readonly engine: Engine | undefined;
   /** Only a raw state has these two. */
@@ -35,6 +38,7 @@ interface Entry {
   readonly object: StoredObject;
   readonly deposed: boolean;
   readonly providerSource: string;
+  readonly secrets: readonly Value[];
 }
 
 const PULL = "Save it again with `terraform state pull > state.json`, and pass --state state.json.";
@@ -86,14 +90,14 @@ export function parseState(bytes: Uint8Array, file: string): State {
 export function shownState({ values }: JsonObject, file: string): State {
   const entries = values === undefined ? [] : shownEntries(record(record(values).root_module));
   checkCount(entries.length, file);
-  return assemble(entries);
+  return assemble(entries, { outputs: fields(values).outputs ?? null });
 }
 
 function checkCount(count: number, file: string): void {
   checkLimit(count, MAX_INSTANCES, "instances", { file });
 }
 
-function assemble(entries: readonly Entry[], { lineage, serial }: JsonObject = {}): State {
+function assemble(entries: readonly Entry[], { lineage, serial, outputs }: JsonObject = {}): State {
   const current = entries.filter(({ deposed }) => !deposed).map((entry) => entry.object);
   const deposed = new Map(
     entries.flatMap(({ deposed, object }) => (deposed ? [[JSON.stringify(object.address), object.address]] : [])),
@@ -103,6 +107,7 @@ function assemble(entries: readonly Entry[], { lineage, serial }: JsonObject = {
     objects: current.filter(({ address }) => address.resource.mode === "managed"),
     dataSources: current.filter(({ address }) => address.resource.mode === "data"),
     deposedOnly: [...deposed.values()],
+    secrets: [...entries.flatMap(({ secrets }) => secrets), ...sensitiveOutputs(outputs)],
     engine: engineOfRegistry(entries.map(({ providerSource }) => providerSource)),
     lineage: typeof lineage === "string" && lineage !== "" ? lineage : undefined,
     serial: typeof serial === "number" ? serial : undefined,
@@ -146,7 +151,8 @@ function rawEntries(resource: JsonObject): Entry[] {
           .map((path) => (Array.isArray(path) && isJsonObject(path[0]) ? (path[0].value ?? null) : null)),
       ),
     };
-    return { object: stored, deposed: Boolean(instance.deposed), providerSource };
+    const secrets = atSensitivePaths(stored.attributes, instance.sensitive_attributes);
+    return { object: stored, deposed: Boolean(instance.deposed), providerSource, secrets };
   });
 }
 
@@ -163,7 +169,13 @@ function shownEntries(module: JsonObject): Entry[] {
         JSON.stringify(marks).includes("true") ? name : [],
       ),
     };
-    return { object: stored, deposed: Boolean(resource.deposed_key), providerSource: String(resource.provider_name) };
+    const secrets = underMarks(stored.attributes, resource.sensitive_values);
+    return {
+      object: stored,
+      deposed: Boolean(resource.deposed_key),
+      providerSource: String(resource.provider_name),
+      secrets,
+    };
   });
   return [...own, ...records(module.child_modules).flatMap(shownEntries)];
 }
