@@ -182,3 +182,18 @@ for (const binary of ["terraform", "tofu"]) {
     });
   });
 }
+
+describe("a file that is large enough to be parsed in parts", () => {
+  const many = (make) => Array.from({ length: 1500 }, (_, index) => make(index)).join("");
+  const history = many((index) => `moved {\n from = x_a.a["${index}"]\n to = x_a.b[${index}]\n}\n`);
+
+  test("may have a brace that ends no block", async () => {
+    const script = `locals {\n script = <<T\n${many(() => `${"#".repeat(40)}\n}\n`)}T\n}\n`;
+    expect((await outcome(project(STORED, script + CONFIG))).moves).toEqual(MOVES);
+  });
+
+  test.each(["moved {\n from = 1 +\n}\n", "moved {\n from = 1\n}\n"])("gives the line of an error", async (wrong) => {
+    const error = await outcome(project(STORED, history + wrong)).catch((thrown) => thrown);
+    expect(error.diagnostic.place.line).toBe(6002);
+  });
+});

@@ -2,7 +2,7 @@ import { posix, resolve } from "node:path";
 import levenshtein from "fast-levenshtein";
 import { parseJsonSyntax } from "../hcl/json-syntax.ts";
 import { type BlockLocator, lineInJson, lineOf } from "../hcl/locate.ts";
-import { toJsonSyntax } from "../hcl/parser.ts";
+import { toJsonParts } from "../hcl/parser.ts";
 import { InputError, type Place } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import { decodeFile, isJsonObject, type Json, type JsonObject } from "../model/json.ts";
@@ -88,14 +88,18 @@ export async function readBlocks(files: FileTree, dir: string, name: string): Pr
   const path = resolve(files.root, dir, name);
   const bytes = files.read(posix.join(dir, name)) ?? new Uint8Array();
   const file = { path, text: decodeFile(bytes, path, MAX_CONFIGURATION_BYTES) };
-  const json = isJsonFile(name) ? parseJsonSyntax(file.text, path, "blocks") : await toJsonSyntax(file.text, path);
+  const json = isJsonFile(name) ? parseJsonSyntax(file.text, path, "blocks") : await toJsonParts(file.text, path);
 
   const blocks: Block[] = [];
+  const counts = new Map<string, number>();
   const unfold = (type: string, labels: readonly string[], content: Json): void => {
     const complete = labels.length === LABELS.get(type);
     // The conversion from native syntax puts each body, and nothing else, in a list.
     const mislabelled = !isJsonFile(name) && complete !== Array.isArray(content);
-    for (const [ordinal, body] of [content].flat().entries()) {
+    const header = [type, ...labels].join(" ");
+    for (const body of Array.isArray(content) ? content : [content]) {
+      const ordinal = counts.get(header) ?? 0;
+      counts.set(header, ordinal + 1);
       const origin = { file, type, labels, ordinal };
       if (mislabelled || !isJsonObject(body)) {
         throw new BlockError(
@@ -137,7 +141,8 @@ function refuseMisspelling(type: string, file: SourceFile): void {
 
 /** The bodies of the nested blocks of one type, which JSON syntax gives as an object or a list of them. */
 export function nestedBodies(json: Json | undefined): JsonObject[] {
-  return [json].flat().filter(isJsonObject);
+  if (Array.isArray(json)) return json.filter(isJsonObject);
+  return isJsonObject(json) ? [json] : [];
 }
 
 /** Runs a job, and turns a `BlockError` into an input error that has its line. */

@@ -94,8 +94,9 @@ export class ModuleLoader {
     return node;
   }
 
-  #localDir(node: ModuleNode, call: ModuleCall, source: string): string {
+  #localDir(node: ModuleNode, call: ModuleCall, source: string): string | undefined {
     const dir = posix.join(node.dir, source.replaceAll("\\", "/")).replace(/\/$/, "");
+    if (!this.#modules.has(dir) && this.#files.hides?.(dir)) return undefined;
     const refuse = (summary: string, remedy: string) =>
       new BlockError({ ...call.origin, argument: "source" }, `module.${call.name} ${summary}`, remedy);
     if (!this.#modules.has(dir) && !this.#files.list(dir))

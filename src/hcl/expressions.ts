@@ -36,7 +36,7 @@ export async function compileJson(
       if (expression) parsed.set(part, expression);
       else unparsed.add(part);
     } else if (Array.isArray(part)) part.forEach(collect);
-    else if (isJsonObject(part)) Object.entries(part).flat().forEach(collect);
+    else if (isJsonObject(part)) for (const entry of Object.entries(part)) entry.forEach(collect);
   };
   collect(json);
 
@@ -62,18 +62,33 @@ export async function compileJson(
   return compile;
 }
 
-const PLAIN_REFERENCE = /\$\{([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)+|string|number|bool|any)\}/;
+const NAME = String.raw`[A-Za-z_][\w-]*`;
+const KEY = String.raw`\d{1,9}|"[^"\\$%{}\r\n]*"|${NAME}(?:\.${NAME})+`;
+const STEP = new RegExp(String.raw`\.(${NAME})|\[(${KEY})\]`, "g");
+const PLAIN_REFERENCE = new RegExp(
+  String.raw`\$\{(${NAME}\.${NAME}(?:\.${NAME}|\[(?:${KEY})\])*|string|number|bool|any)\}`,
+);
 
-/** Most strings are only text and dotted names. The parser takes 0.4 ms for each, which adds up. */
+function plainReference(text: string): Expression {
+  let source: Expression = { kind: "symbol", name: text.replace(/\..*/s, "") };
+  for (const [, name, key = ""] of text.matchAll(STEP))
+    source = name === undefined ? { kind: "index", source, key: plainKey(key) } : { kind: "attribute", source, name };
+  return source;
+}
+
+function plainKey(text: string): Expression {
+  if (text.startsWith('"')) return { kind: "literal", value: text.slice(1, -1).normalize() };
+  return /^\d/.test(text) ? { kind: "literal", value: Number(text) } : plainReference(text);
+}
+
+/** Most strings are only text and plain references. The parser takes 0.4 ms for each, which adds up. */
 function simpleTemplate(text: string): Expression | undefined {
+  if (!text.includes("{")) return { kind: "literal", value: text.normalize() };
   const parts: Expression[] = [];
   const pieces = text.split(PLAIN_REFERENCE);
   for (const [index, piece] of pieces.entries()) {
-    if (index % 2 === 1) {
-      const [name = "", ...attributes] = piece.split(".");
-      const symbol: Expression = { kind: "symbol", name };
-      parts.push(attributes.reduce<Expression>((source, step) => ({ kind: "attribute", source, name: step }), symbol));
-    } else if (/[$%]\{/.test(piece) || (piece.endsWith("$") && index < pieces.length - 1)) return undefined;
+    if (index % 2 === 1) parts.push(plainReference(piece));
+    else if (/[$%]\{/.test(piece) || (piece.endsWith("$") && index < pieces.length - 1)) return undefined;
     else if (piece !== "") parts.push({ kind: "literal", value: piece.normalize() });
   }
   return joinParts(parts);

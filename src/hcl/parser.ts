@@ -1,5 +1,8 @@
 import { InputError, type Place } from "../model/diagnostic.ts";
 import { isTooDeep, type Json, tooDeep } from "../model/json.ts";
+import { callParser, ParserError } from "./wasm.ts";
+
+export { startParser } from "./wasm.ts";
 
 export interface Ranged {
   readonly range: { readonly start: { readonly byte: number }; readonly end: { readonly byte: number } };
@@ -24,14 +27,6 @@ export interface SyntaxNode extends Ranged {
   };
 }
 
-let library: Promise<typeof import("@cdktf/hcl2json")> | undefined;
-
-/** Starting HashiCorp's parser takes much of a small run, so callers begin it before their other work. */
-export function startParser(): Promise<typeof import("@cdktf/hcl2json")> {
-  library ??= import("@cdktf/hcl2json");
-  return library;
-}
-
 // The conversion rounds long integers, and splices `${"$"}` into its template, where it turns into an escape.
 // It leaves alone what is in parentheses. The odd spacing finds them again, also where they fell inside a string.
 const FRAGILE = /(?<![\w.]|\w-)\d{16,}(?![\w.])|(?<=\$\{ *)"[^"\\\n$%]*[$%]"(?= *\})/g;
@@ -46,28 +41,45 @@ function unshield(json: Json): Json {
 
 /** Converts native syntax to Terraform's JSON syntax, in which every string is a template. */
 export async function toJsonSyntax(text: string, file: string): Promise<Json> {
-  const { parse } = await startParser();
   const shielded = text.replace(FRAGILE, "( \t  \t$&\t  \t )");
-  const json: Json = await parse("", shielded).catch((error: unknown) => {
+  const json = await callParser<Json>("parse", shielded).catch((error: unknown) => {
     throw syntaxError(error, (line) => ({ file, line }));
   });
   if (isTooDeep(json)) throw tooDeep({ file });
   return shielded === text ? json : unshield(json);
 }
 
-export async function toSyntaxTree(source: string, place: Place): Promise<SyntaxNode> {
-  const { getExpressionAst } = await startParser();
-  try {
-    return (await getExpressionAst("", source)) as unknown as SyntaxNode;
-  } catch (error) {
-    throw syntaxError(error, () => place);
+/** The parser's memory never shrinks, and it slows as that grows. */
+const PART_LENGTH = 50_000;
+
+/** The same for a file of blocks, which is parsed in parts if it is large. */
+export async function toJsonParts(text: string, file: string): Promise<Json[]> {
+  const blockEnd = /^\}\r?\n/gm;
+  const parts: Json[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    blockEnd.lastIndex = start + PART_LENGTH;
+    end = blockEnd.test(text) ? blockEnd.lastIndex : text.length;
+    try {
+      parts.push(await toJsonSyntax(text.slice(start, end), file));
+    } catch {
+      // Either the brace ended no block, or the error needs its line in the whole file.
+      return [await toJsonSyntax(text, file)];
+    }
   }
+  return parts;
+}
+
+export function toSyntaxTree(source: string, place: Place): Promise<SyntaxNode> {
+  return callParser<SyntaxNode>("getExpressionAst", source).catch((error: unknown) => {
+    throw syntaxError(error, () => place);
+  });
 }
 
 /** Keeps the first of the parser's diagnostics, since the rest follow from it, and none of the source that it quotes. */
-function syntaxError(error: unknown, placeAt: (line: number | undefined) => Place): InputError {
+function syntaxError(error: unknown, placeAt: (line: number | undefined) => Place): unknown {
   if (error instanceof RangeError) return tooDeep(placeAt(undefined));
-  const message = error instanceof Error ? error.message : String(error);
+  if (!(error instanceof ParserError)) return error;
+  const { message } = error;
   const first =
     /(?:^parse config: \[|': ):(\d+),\d+-[\d,]+: ([^;]*); (.*?)(?: :\d+,\d+-[\d,]+: |, and \d+ other|\]?\s*$)/s;
   const [, line, summary, detail] = first.exec(message) ?? [];

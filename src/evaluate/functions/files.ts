@@ -31,8 +31,9 @@ export function fileReader(use: (bytes: Uint8Array) => Value): Builtin {
   return withContext(({ scope }) => fixed([string], (path) => readFile(scope.host.files, path, use)));
 }
 
-function fileexists(files: FileTree, path: string): boolean {
+function fileexists(files: FileTree, path: string): Value {
   const expanded = clean(expandHome(path));
+  if (files.hides?.(expanded)) return missing("file", path);
   if (files.list(expanded)) fail("the path is a folder, not a file");
   return files.read(expanded) !== undefined;
 }
@@ -54,15 +55,18 @@ function fileset(files: FileTree, folder: string, written: string): Value {
 
   const found: string[] = [];
   let visited = 0;
+  let hidden = false;
   const visit = (prefix: string, level: number): void => {
-    for (const { name, kind } of files.list(clean(posix.join(folder, base, prefix))) ?? []) {
+    const dir = clean(posix.join(folder, base, prefix));
+    hidden ||= files.hides?.(dir) ?? false;
+    for (const { name, kind } of files.list(dir) ?? []) {
       checkLimit(++visited, MAX_FOLDER_ENTRIES, "files to search");
       if (kind === "directory" && level < depth) visit(`${prefix}${name}/`, level + 1);
       if (kind === "file" && matches(prefix + name)) found.push((base + prefix + name).normalize());
     }
   };
   visit("", 1);
-  return set(found);
+  return hidden ? missing("file", folder) : set(found);
 }
 
 export const fileFunctions: Builtins = {
