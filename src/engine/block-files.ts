@@ -7,7 +7,7 @@ import type { Project } from "./project.ts";
 import { homeOf } from "./unit.ts";
 
 /** The file that takes a module's new blocks. OpenTofu would not load a `moved.tf` beside a `moved.tofu`. */
-export function movedFile({ files, engine, unit }: Project, dir: string): string {
+export function movedFile({ files, engine, unit }: Pick<Project, "files" | "engine" | "unit">, dir: string): string {
   const loaded = moduleFileNames(files, dir, engine);
   const name = loaded.includes("moved.tofu") ? "moved.tofu" : "moved.tf";
   const home = (unit && homeOf(unit, dir)) ?? resolve(files.root, dir);

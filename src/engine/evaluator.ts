@@ -59,7 +59,8 @@ export class Evaluator {
   }
 
   async evaluate(
-    inputs: Pick<EvaluationInputs, "lookup"> & Partial<Pick<EvaluationInputs, "variables" | "workspace">>,
+    inputs: Pick<EvaluationInputs, "lookup"> &
+      Partial<Pick<EvaluationInputs, "variables" | "workspace" | "supposition">>,
   ): Promise<Evaluation> {
     const { engine, loader, plan, state, unit, workspace, stateless, earlier, configured = true } = this.#project;
     for (;;) {

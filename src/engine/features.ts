@@ -10,7 +10,7 @@ const SINCE = {
 } as const;
 
 /** Whether the engine has a feature in some release that `required_version` allows. */
-export function supports({ engine, root }: Project, feature: keyof typeof SINCE): boolean {
+export function supports({ engine, root }: Pick<Project, "engine" | "root">, feature: keyof typeof SINCE): boolean {
   const since = SINCE[feature][engine];
   return since !== undefined && allowsAtLeast(root.module.requiredVersions, since);
 }

@@ -1,8 +1,9 @@
 import { BlockError, type Origin } from "../config/blocks.ts";
-import type { ModuleCall, ProviderReference, Repeatable, Resource } from "../config/module.ts";
+import type { Body, ModuleCall, ProviderReference, Repeatable, Repetition, Resource } from "../config/module.ts";
 import type { ModuleNode } from "../config/tree.ts";
 import type { Expression } from "../hcl/syntax.ts";
 import {
+  type Address,
   formatAddress,
   formatModule,
   type InstanceKey,
@@ -19,19 +20,30 @@ import { EvaluationError } from "./errors.ts";
 import { evaluate, type Host, type Namespace, type Scope, withSymbols } from "./expression.ts";
 import { resolveProvider } from "./providers.ts";
 import { collect, givesKeys, type Repeat, repeats, SINGLE, tooManyInstances } from "./repetition.ts";
+import { uncertain } from "./symbolic/possible.ts";
+import { FURTHER_INDEX } from "./symbolic/repeats.ts";
 import { variableValue } from "./variables.ts";
 
 /** What every module of one evaluation shares. */
 export interface Run {
   readonly host: Host;
-  readonly workspace: string;
+  readonly workspace: Value;
   readonly variables: ReadonlyMap<string, Value>;
   readonly dataSources: DataSources;
   /** What earlier pairings tell of a reference, for a `count` or `for_each` that reads an existing object. */
   readonly lookup: (reference: Reference) => Value;
+  readonly supposition?: Supposition;
   /** The first error of each block. */
   readonly errors: Map<Origin, string>;
   instanceCount: number;
+}
+
+/** Stands in for what cannot be known, so that an evaluation covers every input. */
+export interface Supposition {
+  /** The instances that a block may have. */
+  repeats(block: Address, kind: Repetition["kind"], value: Value): readonly Repeat[];
+  /** What a reference to an instance of a module that is not installed gives. */
+  outputs(module: ModuleInstance, inputs: () => Mapping): Value;
 }
 
 /** A block's instances, or the inputs that they wait for. */
@@ -127,30 +139,42 @@ export class ModuleScope implements Scope {
   resource(resource: Resource): Expanded<ResourceInstance> {
     const { origin, mode, type, name, body } = resource;
     return cached(this.#resources, resource, origin, () =>
-      this.#expand(resource, ({ key }, scope) => {
-        const address = { module: this.address, resource: { mode, type, name, key } };
-        const id = formatAddress(address);
-        const args = new Cell(origin, () => evaluateBody(body, scope, this.attempt(origin)));
-        const provider = () => this.provider(resource.provider, scope, origin);
-        const value =
-          mode === "data"
-            ? this.run.dataSources.read(address, provider(), args.get())
-            : instanceValue(id, resource, args);
-        return [{ key, address, id, arguments: args, provider }, value];
-      }),
+      this.#expand(
+        resource,
+        { module: this.address, resource: { mode, type, name, key: undefined } },
+        ({ key }, scope) => {
+          const address = { module: this.address, resource: { mode, type, name, key } };
+          const id = formatAddress(address);
+          const args = new Cell(origin, () => evaluateBody(body, scope, this.attempt(origin)));
+          const provider = () => this.provider(resource.provider, scope, origin);
+          const value =
+            mode === "data"
+              ? this.run.dataSources.read(address, provider(), args.get())
+              : instanceValue(id, resource, args);
+          return [{ key, address, id, arguments: args, provider }, value];
+        },
+      ),
     );
   }
 
   call(call: ModuleCall): Expanded<CallInstance> {
     const node = this.node.children.get(call.name);
     return cached(this.#calls, call, call.origin, () =>
-      this.#expand<CallInstance>(call, ({ key }, scope) => {
-        const address = [...this.address, { name: call.name, key }];
-        if (!node) return [{ key, scope: undefined }, missing("module", formatModule(address))];
-        const child = new ModuleScope(this.run, node, address, { module: this, scope });
-        const { outputs } = node.module;
-        return [{ key, scope: child }, lazyObject(outputs, (output) => child.#named(declaredIn(outputs, output)))];
-      }),
+      this.#expand<CallInstance>(
+        call,
+        { module: [...this.address, { name: call.name, key: undefined }] },
+        ({ key }, scope) => {
+          const address = [...this.address, { name: call.name, key }];
+          if (!node) {
+            const inputs = () => evaluateBody(bodyOf(call), scope, this.attempt(call.origin));
+            const outputs = this.run.supposition?.outputs(address, inputs) ?? missing("module", formatModule(address));
+            return [{ key, scope: undefined }, outputs];
+          }
+          const child = new ModuleScope(this.run, node, address, { module: this, scope });
+          const { outputs } = node.module;
+          return [{ key, scope: child }, lazyObject(outputs, (output) => child.#named(declaredIn(outputs, output)))];
+        },
+      ),
     );
   }
 
@@ -162,7 +186,9 @@ export class ModuleScope implements Scope {
   repeats({
     origin,
     repetition,
-  }: Pick<Repeatable, "origin" | "repetition">): readonly Repeat[] | { readonly needs: MissingInput[] } {
+  }: Pick<Repeatable, "origin" | "repetition">):
+    | readonly Repeat[]
+    | { readonly needs: MissingInput[]; readonly value: Value } {
     if (!repetition) return SINGLE;
     const given = this.attempt(origin)(() => evaluate(repetition.expression, this));
     const value = givesKeys(given) ? given : substitute(given, this.run.lookup);
@@ -173,14 +199,19 @@ export class ModuleScope implements Scope {
       const need: MissingInput = cause.form === "missing" ? cause.input : { kind: "resource", name: cause.instance };
       needs.set(need.kind + need.name, need);
     }
-    return { needs: [...needs.values()] };
+    return { needs: [...needs.values()], value };
   }
 
   #expand<T extends { readonly key: InstanceKey }>(
     block: Repeatable,
+    address: Address,
     build: (repeat: Repeat, scope: Scope) => [T, Value],
   ): Expanded<T> {
-    const found = this.repeats(block);
+    const known = this.repeats(block);
+    const { repetition } = block;
+    const supposed =
+      "needs" in known && repetition && this.run.supposition?.repeats(address, repetition.kind, known.value);
+    const found = supposed || known;
     if ("needs" in found) {
       const { kind, name } = found.needs[0] ?? { kind: "error", name: "its keys are unknown" };
       return { instances: undefined, value: missing(kind, name), needs: found.needs };
@@ -190,13 +221,9 @@ export class ModuleScope implements Scope {
     );
     this.run.instanceCount += built.length;
     if (this.run.instanceCount > MAX_INSTANCES) throw tooManyInstances(block.origin);
-    return {
-      instances: built.map(([instance]) => instance),
-      value: collect(
-        block.repetition?.kind,
-        built.map(([{ key }, value]) => [key, value]),
-      ),
-    };
+    const values = built.flatMap(([{ key }, value]) => (key === FURTHER_INDEX ? [] : [[key, value] as const]));
+    const value = collect(repetition?.kind, values);
+    return { instances: built.map(([instance]) => instance), value: supposed ? uncertain(value) : value };
   }
 
   #resourcesOf(prefix: string): Namespace {
@@ -227,6 +254,13 @@ export class ModuleScope implements Scope {
       }),
     );
   }
+}
+
+/** A call as a body, in which its source counts as an argument. A version, also one inside the source, does not. */
+function bodyOf({ source, inputs }: ModuleCall): Body {
+  const unversioned =
+    source.kind === "literal" ? { ...source, value: String(source.value).replace(/\?.*/s, "") } : source;
+  return { arguments: new Map(inputs).set("source", unversioned), blocks: new Map() };
 }
 
 function declaredIn<T>(declarations: ReadonlyMap<string, T>, name: string): T {

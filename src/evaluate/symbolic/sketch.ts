@@ -8,6 +8,7 @@ import {
   isMapping,
   isPrimitive,
   isSequence,
+  isUnknown,
   type Mapping,
   type Path,
   primitiveText,
@@ -23,6 +24,7 @@ type Piece = string | Unknown;
 const MAX_SPELLINGS = 8;
 /** An operation that takes more characters than this is spelled as a digest, or locals that build on each other would explode. */
 const MAX_OPERATION = 400;
+const MAX_DEPTH = 8;
 
 /**
  * Spells a value so that two configurations can be compared. What cannot be known becomes a symbol in a text, a choice
@@ -53,6 +55,20 @@ export class Sketcher {
   /** As one text, in which a reference goes by its address. */
   text(value: Value): string {
     return piecesOf(this.sketch(value)).map(spelled).join("");
+  }
+
+  /** A text that is equal only for values that surely are, unlike a sketch. `undefined` where there is none. */
+  exactly(value: Value, depth = 0): string | undefined {
+    if (isKnown(value)) return fingerprint(value);
+    if (!isUnknown(value) || depth > MAX_DEPTH) return undefined;
+    if (value.form === "reference") return value.instance + steps(value);
+    if (value.form === "missing")
+      return value.input.kind === "variable"
+        ? `var.${value.input.name}${steps({ path: value.path ?? [] })}`
+        : undefined;
+    if (value.form === "template" || value.row || value.operation === "splat") return undefined;
+    const operands = value.operands.map((operand) => this.exactly(operand, depth + 1));
+    return operands.includes(undefined) ? undefined : `${value.operation}(${operands})`;
   }
 
   #unknown(value: Unknown): Value {

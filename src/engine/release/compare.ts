@@ -1,0 +1,62 @@
+import { findInstalled } from "../../config/installed.ts";
+import { allNodes, ModuleLoader, type ModuleNode } from "../../config/tree.ts";
+import type { Equivalence } from "../../model/equivalence.ts";
+import type { FileTree } from "../../model/file-tree.ts";
+import type { Engine } from "../../model/layout.ts";
+import type { ModuleChanges } from "../../model/module-changes.ts";
+import type { InstalledModule } from "../../model/working-directory.ts";
+import { EMPTY_STATE } from "../../sources/state.ts";
+import { type Environment, installedModules } from "../../sources/working-directory.ts";
+import { movedFile } from "../block-files.ts";
+import { Evaluator } from "../evaluator.ts";
+import { supports } from "../features.ts";
+import { matchAcrossTypes } from "../successors.ts";
+import { changesOf } from "../versions/changes.ts";
+import { compareVersions, outlineVersions, type VersionComparison } from "../versions/compare.ts";
+
+export interface ModuleVersions {
+  readonly before: FileTree;
+  readonly after: FileTree;
+  readonly engine: Engine;
+  readonly environment: Environment;
+  readonly equivalences: readonly Equivalence[];
+}
+
+export interface ModuleComparison extends ModuleChanges, Pick<VersionComparison, "layout" | "refusals"> {
+  readonly before: ModuleNode;
+  readonly after: ModuleNode;
+}
+
+/** Reads and evaluates both versions of a module, and compares them for every consumer at once. */
+export async function compareModule(versions: ModuleVersions): Promise<ModuleComparison> {
+  const { engine, environment, equivalences } = versions;
+  const open = async (files: FileTree, installed: readonly InstalledModule[]) => {
+    const loader = new ModuleLoader(files, engine, installed);
+    const root = await loader.loadTree(new Map());
+    return Evaluator.create({ files, engine, loader, root, assignments: new Map(), workspace: "", state: EMPTY_STATE });
+  };
+  const older = await open(versions.before, []);
+  const newer = await open(versions.after, newlyCalled(installedModules(versions.after, environment), older.root));
+  const outlined = await outlineVersions(older, newer);
+
+  const { root } = newer;
+  const retypes = supports({ engine, root }, "movedFromNullResource");
+  const comparison = compareVersions(outlined, (input) =>
+    matchAcrossTypes({ ...input, equivalences }, ({ address }) => retypes && address.resource.type === "null_resource"),
+  );
+  const changes = changesOf(comparison, (dir) => movedFile({ files: versions.after, engine, unit: undefined }, dir));
+  return { ...changes, before: older.root, after: root, layout: comparison.layout, refusals: comparison.refusals };
+}
+
+/** A module that both versions call is compared as a call, since only one version of it can be installed. */
+function newlyCalled(installed: readonly InstalledModule[], before: ModuleNode): InstalledModule[] {
+  const sources = allNodes(before).flatMap(({ module }) =>
+    [...module.calls.values()].flatMap(({ source }) => (source.kind === "literal" ? String(source.value) : [])),
+  );
+  const unpinned = (source: string) => source.replace(/\?.*/s, "");
+  return installed.filter((module) =>
+    sources.every(
+      (source) => !findInstalled([{ ...module, source: unpinned(module.source) }], "", unpinned(source), undefined),
+    ),
+  );
+}

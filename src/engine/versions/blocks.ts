@@ -1,0 +1,114 @@
+import { FURTHER_INDEX, isOpenKey } from "../../evaluate/symbolic/repeats.ts";
+import { type Address, formatAddress, type InstanceKey, type ResourceAddress } from "../../model/address.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { StoredObject } from "../../model/inventory.ts";
+import type { Layout, Move } from "../../model/layout.ts";
+import type { Pair } from "../../model/proposal.ts";
+import { withBlocks } from "../../moves/express.ts";
+import { expressAcrossTypes } from "../../moves/retype.ts";
+import { simulate } from "../../moves/simulate.ts";
+import type { PlacedBlock } from "../../moves/statement.ts";
+import type { Standing } from "../existing.ts";
+import { lastKey, type Outline, stepsOf } from "./outline.ts";
+
+export interface Shipment {
+  readonly blocks: readonly PlacedBlock[];
+  /** The pairs that the blocks bring about, for some consumers at least. */
+  readonly shipped: readonly Pair[];
+  /** The pairs that no block of the module can bring about for every consumer. */
+  readonly unshipped: readonly Pair[];
+}
+
+interface Carried extends Move {
+  readonly pair: Pair;
+}
+
+/** The blocks that are right for every consumer: those that name no key which a consumer chooses. */
+export function shipment(
+  pairs: readonly Pair[],
+  standings: readonly Standing[],
+  [before, after]: readonly [Outline, Outline],
+  layout: Layout,
+): Shipment {
+  const carried = new Map(pairs.map((pair) => [pair, movesOf(pair, before, after)]));
+  const paired = new Set(pairs.map(({ object }) => object));
+  const others = standings.filter(({ object }) => !paired.has(object));
+  const pinned = others.flatMap(({ object, fate }) => (fate === "open" ? [] : object.address));
+  const blocks: PlacedBlock[] = [];
+  const shipped = new Set<Pair>();
+  const missed = new Set(pairs.filter((pair) => carried.get(pair)?.length === 0));
+
+  for (const round of rounds(pairs, standings)) {
+    const moves = round.flatMap((pair) => carried.get(pair) ?? []);
+    const idle = round.flatMap((pair) => (missed.has(pair) ? pair.object.address : []));
+    const objects = distinct([
+      ...moves.map(({ from }) => from),
+      ...idle,
+      ...others.map(({ object }) => object.address),
+    ]);
+    const earlier = withBlocks(layout, blocks);
+    const expressed = expressAcrossTypes({ objects, pairs: moves, pinned, layout: earlier });
+    const sayable = expressed.blocks.filter(({ block }) => ![block.from, block.to].some(namesOpenKey));
+    blocks.push(...sayable);
+
+    const endsOf = (under: Layout) => simulate(objects, under).outcomes.map(({ address }) => formatAddress(address));
+    const [without, within] = [endsOf(earlier), endsOf(withBlocks(layout, blocks))];
+    for (const [index, { to, pair }] of moves.entries()) {
+      if (within[index] !== formatAddress(to)) missed.add(pair);
+      else if (without[index] !== within[index]) shipped.add(pair);
+    }
+  }
+  return { blocks, shipped: [...shipped], unshipped: [...missed] };
+}
+
+function distinct(addresses: readonly ResourceAddress[]): ResourceAddress[] {
+  return [...new Map(addresses.map((address) => [formatAddress(address), address])).values()];
+}
+
+function namesOpenKey(address: Address): boolean {
+  return stepsOf(address).some((step) => isOpenKey(lastKey(step)));
+}
+
+/** Objects that share an instance are in no state together, so each gets a round of its own, the one that stays first. */
+function rounds(pairs: readonly Pair[], standings: readonly Standing[]): Pair[][] {
+  const standing = new Map<StoredObject, string>(
+    standings.map(({ object, address }) => [object, formatAddress(address)]),
+  );
+  const isAtHome = ({ object, instance }: Pair) => Number(standing.get(object) === instance.id);
+  const sharers = [...groupBy(pairs, ({ instance }) => instance.id).values()].map((same) =>
+    same.sort((a, b) => isAtHome(b) - isAtHome(a)),
+  );
+  const length = sharers.reduce((most, same) => Math.max(most, same.length), 0);
+  return Array.from({ length }, (_, round) => sharers.flatMap((same) => same[round] ?? same[0] ?? []));
+}
+
+/**
+ * A pair as moves of single instances. Keys that a consumer chooses can only be kept, in their order, and an unknown
+ * `count` is tried at a further index too. None where the two sides do not have the same such keys.
+ */
+function movesOf(pair: Pair, before: Outline, after: Outline): Carried[] {
+  const [from, to] = [pair.object.address, pair.instance.address];
+  const openIn = (outline: Outline, address: ResourceAddress) =>
+    stepsOf(address).map((step) => (outline.keyedBy(step) === undefined ? undefined : lastKey(step)));
+  const [was, is] = [openIn(before, from), openIn(after, to)];
+  const [oldWords, newWords] = [was, is].map((keys) => keys.filter((key) => typeof key === "string"));
+  if (!oldWords || !newWords || oldWords.length !== newWords.length) return [];
+
+  const words = [...newWords];
+  const source = rekeyed(from, (key, depth) => (typeof was[depth] === "string" ? words.shift() : key));
+  const further = (address: ResourceAddress, open: readonly InstanceKey[]) =>
+    rekeyed(address, (key, depth) => (open[depth] === 0 ? FURTHER_INDEX : key));
+  const first = { from: source, to, pair };
+  if (!was.includes(0)) return [first];
+  // A list that became one object, or a toggle, keeps its first. Under a word, which of them it was is the consumer's to say.
+  if (!is.includes(0)) return typeof to.resource.key === "string" && was.at(-1) === 0 ? [] : [first];
+  return [first, { from: further(source, was), to: further(to, is), pair }];
+}
+
+function rekeyed(
+  { module, resource }: ResourceAddress,
+  keyAt: (key: InstanceKey, depth: number) => InstanceKey,
+): ResourceAddress {
+  const steps = module.map((step, depth) => ({ ...step, key: keyAt(step.key, depth) }));
+  return { module: steps, resource: { ...resource, key: keyAt(resource.key, module.length) } };
+}

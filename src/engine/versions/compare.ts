@@ -1,0 +1,112 @@
+import { isNothing } from "../../evaluate/symbolic/possible.ts";
+import { Sketcher } from "../../evaluate/symbolic/sketch.ts";
+import type { StoredObject } from "../../model/inventory.ts";
+import type { Expansion, Layout } from "../../model/layout.ts";
+import type { Pair, Question } from "../../model/proposal.ts";
+import { isKnown, type Value } from "../../model/value.ts";
+import { type Refusal, simulate } from "../../moves/simulate.ts";
+import { declaredObjects } from "../base/declared-objects.ts";
+import type { Evaluator } from "../evaluator.ts";
+import type { Standing } from "../existing.ts";
+import type { Matcher } from "../pairing.ts";
+import { type Shipment, shipment } from "./blocks.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import { pairVersions } from "./pairing.ts";
+
+/** What became of everything that the older version of a module may have made, for any inputs. */
+export interface VersionComparison extends Shipment {
+  readonly before: Outline;
+  readonly after: Outline;
+  /** Of every key that the newer version may have, and without the blocks that Terraform refuses. */
+  readonly layout: Layout;
+  readonly refusals: readonly Refusal[];
+  readonly standings: readonly Standing[];
+  readonly pairs: readonly Pair[];
+  readonly questions: readonly Question[];
+}
+
+/** Two versions, evaluated. Comparing them again, as after an answer, is cheap. */
+export interface Versions {
+  readonly before: Outline;
+  readonly objects: readonly StoredObject[];
+  /** With each new input at its default, as a consumer who upgrades has it. */
+  readonly after: Outline;
+  /** With the new inputs that switch something on left unknown, where there are any. They may be old ones renamed. */
+  readonly optedIn: Outline | undefined;
+}
+
+export async function outlineVersions(older: Evaluator, newer: Evaluator): Promise<Versions> {
+  const [was, is] = [older.root.module.variables, newer.root.module.variables];
+  const sketcher = new Sketcher((name) => was.has(name) === is.has(name));
+  const defaults = [...newer.variables].filter(([name, value]) => !was.has(name) && isKnown(value));
+  const switchedOn = defaults.filter(([, value]) => !isOff(value));
+  const before = await outlineOf(older, new Map(), sketcher);
+  return {
+    before,
+    objects: declaredObjects(before.instances),
+    after: await outlineOf(newer, new Map(defaults), sketcher),
+    optedIn: switchedOn.length < defaults.length ? await outlineOf(newer, new Map(switchedOn), sketcher) : undefined,
+  };
+}
+
+function isOff(value: Value): boolean {
+  return isNothing(value) || value === false || value === 0;
+}
+
+export function compareVersions({ before, objects, after, optedIn }: Versions, match: Matcher): VersionComparison {
+  const possible = optedIn ? unitedLayout(after, optedIn) : after.evaluation.layout;
+  const { refusals } = simulate([], possible);
+  const refused = new Set(refusals.map(({ block }) => block));
+  const accepted = (layout: Layout): Layout => ({
+    ...layout,
+    modules: layout.modules.map((module) => ({
+      ...module,
+      moved: module.moved.filter((block) => !refused.has(block)),
+    })),
+  });
+  const pairWith = (outline: Outline) =>
+    pairVersions(objects, before, outline, accepted(outline.evaluation.layout), match);
+
+  const first = pairWith(after);
+  const [paired, taken] = [
+    new Set(first.pairs.map(({ object }) => object)),
+    new Set(first.pairs.map(({ instance }) => instance.id)),
+  ];
+  const second =
+    optedIn && first.standings.some(({ object, fate }) => fate === "open" && !paired.has(object))
+      ? pairWith(optedIn)
+      : undefined;
+  const late = second?.pairs.filter(({ object, instance }) => !paired.has(object) && !taken.has(instance.id)) ?? [];
+  const pairs = [...first.pairs, ...late];
+  for (const { object } of late) paired.add(object);
+  const asked = new Map(
+    [...(second?.questions ?? []), ...first.questions].map((question) => [question.object, question]),
+  );
+
+  const layout = accepted(possible);
+  const united = optedIn ? unitedOutline(after, optedIn) : after;
+  return {
+    ...shipment(pairs, first.standings, [before, united], layout),
+    before,
+    after: united,
+    layout,
+    refusals,
+    standings: first.standings,
+    pairs,
+    questions: [...asked.values()].filter(({ object }) => !paired.has(object)),
+  };
+}
+
+function unitedLayout(after: Outline, optedIn: Outline): Layout {
+  const expansions = new Map<string, Expansion>(after.evaluation.layout.expansions);
+  for (const [id, expansion] of optedIn.evaluation.layout.expansions) {
+    const keys = expansion.keys && new Set([...expansion.keys, ...(expansions.get(id)?.keys ?? [])]);
+    expansions.set(id, { ...expansion, keys });
+  }
+  return { ...after.evaluation.layout, expansions };
+}
+
+/** Its instances stay those of a consumer who sets no new input. */
+function unitedOutline(after: Outline, optedIn: Outline): Outline {
+  return { ...after, keyedBy: (step) => after.keyedBy(step) ?? optedIn.keyedBy(step) };
+}

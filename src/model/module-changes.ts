@@ -1,0 +1,22 @@
+import type { Expansion } from "./layout.ts";
+import type { FromTo, Report, ReportedBlock, ReportedMove, ReportedQuestion } from "./report.ts";
+
+/**
+ * How the addresses of a module differ between two of its versions, for any consumer. They are relative to the module,
+ * and may name a whole resource or module call. `[*]` stands for keys that a consumer chooses.
+ */
+export interface ModuleChanges extends Pick<Report, "destroyed" | "created" | "forgotten"> {
+  /** One entry a block, in each instance of its module. */
+  readonly moves: readonly (FromTo & Pick<ReportedMove, "evidence" | "differing">)[];
+  readonly questions: readonly ReportedQuestion[];
+  readonly rekeyed: readonly Rekeyed[];
+  readonly blocks: readonly ReportedBlock[];
+}
+
+/** A move that the module cannot ship, since its keys differ from one consumer to the next. Its ends have no keys. */
+export interface Rekeyed extends FromTo {
+  readonly before: Expansion["repetition"];
+  readonly after: Expansion["repetition"];
+  /** The inputs that the keys come from. */
+  readonly variables: readonly string[];
+}
