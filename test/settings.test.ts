@@ -31,12 +31,13 @@ const ignoring = (rule) => ({ version: 1, ignore: [rule] });
 const withEnvironment = (environment, name = "prod") => ({ version: 1, environments: { [name]: environment } });
 
 test("no file means no settings", () => {
-  expect(readSettings(diskTree(folderWith()))).toEqual({ equivalences: [], environments: [] });
+  expect(readSettings(diskTree(folderWith()))).toEqual({ equivalences: [], environments: [], answers: [] });
 });
 
 test("a file of version 1 opens", () => {
   expect(suitsSchema(JSON.parse(readFileSync(join(V1, ".tfmoved.json"), "utf8")))).toBe(true);
   expect(readSettings(diskTree(V1))).toEqual({
+    answers: [],
     equivalences: [
       { kind: "everything", type: "aws_instance", attribute: ["root_block_device", "volume_size"] },
       { kind: "whitespace", type: "aws_iam_policy", attribute: ["description"] },
@@ -51,6 +52,21 @@ test("a file of version 1 opens", () => {
       },
     ],
   });
+});
+
+test("a file of version 1 with answers opens", () => {
+  const dir = join(FIXTURES, "settings/v1-answers");
+  expect(suitsSchema(JSON.parse(readFileSync(join(dir, ".tfmoved.json"), "utf8")))).toBe(true);
+  const network = join(dir, "../network");
+  expect(readSettings(diskTree(dir)).answers).toEqual(
+    [
+      { kind: "move", from: "aws_subnet.private[*]", to: "module.net.aws_subnet.this[*]" },
+      { kind: "move", from: "aws_vpc.main", to: "aws_vpc.main", toRoot: network, object: "3fa2c1" },
+      { kind: "not-move", from: "random_password.admin", to: 'random_password.user["a=b"]' },
+      { kind: "destroy", from: "aws_instance.bastion", object: "9b07e4" },
+      { kind: "destroy", from: "module.legacy" },
+    ].map((answer) => ({ ...answer, saved: true })),
+  );
 });
 
 test("a bad rule is answered with the three forms", () => {
@@ -101,6 +117,9 @@ describe("the reader and the schema", () => {
     [{ version: 1, ignore: "everything:a:b" }, /^3: "ignore" .* a list/],
     [{ version: 1, ignore: null }, /^3: "ignore" .* a list/],
     [{ version: 1, environments: [] }, /^3: "environments" .* an object/],
+    [{ version: 1, moves: [{ from: "a_b.c" }] }, /"moves\[0\].to" .* a string/],
+    [{ version: 1, notMoves: [{ from: "a_b.c", to: "a_b.d", object: "1" }] }, /^7: There is no key "object"/],
+    [{ version: 1, destroy: [{ address: "bastion" }] }, /^4: "bastion" is not the address/],
     [ignoring(1), /^4: "ignore\[0\]" .* a string/],
     ...badRules.map((rule) => [ignoring(rule), /^4: .* is not an ignore rule/]),
     [withEnvironment("prod.tfstate"), /^4: "environments.prod" .* an object/],

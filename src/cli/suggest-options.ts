@@ -1,5 +1,6 @@
 import type { Argv, CommandModule } from "yargs";
-import { INPUT_FLAGS, type Job, refuseRepeats, TEXT } from "./flags.ts";
+import { type Job, refuseRepeats, TEXT } from "./flags.ts";
+import { REQUEST_CONFLICTS, REQUEST_FLAGS, REQUEST_SINGLES } from "./request-options.ts";
 
 function defineOptions(command: Argv) {
   return command
@@ -10,11 +11,14 @@ function defineOptions(command: Argv) {
       describe: "The root module, or several between which objects moved",
     })
     .options({
-      write: { type: "boolean", describe: "Append the blocks to each module's moved.tf, and save any script" },
+      write: {
+        type: "boolean",
+        describe: "Append the blocks to each module's moved.tf, and save any script and answers",
+      },
       out: { ...TEXT, describe: "Put all blocks in this file of the root module instead" },
       format: {
         ...TEXT,
-        choices: ["text", "json", "blocks", "script"] as const,
+        choices: ["text", "json", "markdown", "blocks", "script"] as const,
         default: "text" as const,
         describe: "What to print; script makes every move by state mv",
       },
@@ -30,23 +34,13 @@ function defineOptions(command: Argv) {
         default: "script" as const,
         describe: "How objects go from one root to another",
       },
-      state: {
-        ...TEXT,
-        nargs: 1,
-        describe: "A state file, or - for standard input; repeat it for several environments",
-      },
-      plan: { ...TEXT, nargs: 1, describe: "A plan, binary or JSON, or -, in place of the state and variables" },
-      "all-workspaces": { type: "boolean", describe: "Find blocks that are right for every workspace" },
-      ...INPUT_FLAGS,
-      ignore: {
-        ...TEXT,
-        describe: "A difference that is none: everything|whitespace|prefix:TYPE:ATTR[:PREFIX] (repeatable)",
-      },
+      ...REQUEST_FLAGS,
     })
-    .conflicts({ plan: ["state", "all-workspaces"], "all-workspaces": ["state", "workspace"] })
-    .check(refuseRepeats("out", "format", "shell", "across-states", "plan", "workspace", "binary"))
+    .conflicts(REQUEST_CONFLICTS)
+    .check(refuseRepeats("out", "format", "shell", "across-states", ...REQUEST_SINGLES))
     .example("$0 suggest", "Report what moved")
     .example("$0 suggest --write", "Also write the blocks")
+    .example("$0 suggest --move 'a_b.old[*]=a_b.new[*]'", "Settle questions")
     .example("$0 suggest app network", "Find what went from one root to the other");
 }
 

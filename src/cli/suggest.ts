@@ -1,43 +1,45 @@
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
-import { InputError, type Suggestion, suggest } from "../engine/index.ts";
+import { locatingErrors } from "../config/blocks.ts";
+import { answerFiles } from "../engine/answers/save.ts";
+import { InputError, type Suggestion } from "../engine/index.ts";
+import { analyseAll, suggestionOf } from "../engine/suggest.ts";
+import { openTargets } from "../engine/targets.ts";
 import { renderBlocks } from "../output/blocks.ts";
 import { fileEdits, type Shell } from "../output/files.ts";
 import { renderJson } from "../output/json.ts";
+import { renderSuggestionMarkdown } from "../output/markdown/suggestion.ts";
 import { renderScripts } from "../output/script.ts";
-import { counted, renderDiagnostic } from "../output/terminal.ts";
+import { counted, renderDiagnostic, shownPath } from "../output/terminal.ts";
 import { renderText } from "../output/text.ts";
 import { writeFiles } from "../output/write.ts";
-import { variableOptions } from "./flags.ts";
 import { painter } from "./paint.ts";
 import { withSpinner } from "./progress.ts";
+import { requestOf } from "./request.ts";
 import type { SuggestFlags } from "./suggest-options.ts";
 
 export async function runSuggest(flags: SuggestFlags, args: readonly string[]): Promise<number> {
-  const { dir, workspace, out, format, shell, binary, write = false } = flags;
-  const read = async (source: string) => (source === "-" ? await buffer(process.stdin) : source);
+  const { dir, out, format, shell, write = false } = flags;
   const request = {
-    dir,
-    workspace,
+    ...(await requestOf(flags, args)),
     out,
-    binary,
-    state: await Promise.all([flags.state ?? []].flat().map(read)),
-    plan: flags.plan === undefined ? undefined : await read(flags.plan),
-    variables: variableOptions(args),
-    ignore: [flags.ignore ?? []].flat(),
-    allWorkspaces: flags["all-workspaces"],
     acrossStates: flags["across-states"],
     scriptOnly: format === "script",
   };
-  const suggestion = await withSpinner((onProgress) => suggest({ ...request, onProgress }));
+  const analyses = await withSpinner((onProgress) =>
+    locatingErrors(async () => analyseAll(await openTargets({ ...request, onProgress }))),
+  );
+  const suggestion = await locatingErrors(() => suggestionOf(analyses, request));
 
   const cwd = process.cwd();
   const roots = dir.map((root) => resolve(root));
   const [folder = cwd] = roots.length === 1 ? roots : [];
-  if (write) writeFiles(fileEdits(suggestion, shell, folder));
+  const saved = write ? answerFiles(analyses, suggestion.moves) : [];
+  if (write) writeFiles([...fileEdits(suggestion, shell, folder), ...saved]);
+  for (const { file } of saved) process.stderr.write(`Saved the answers in ${shownPath(file, cwd)}.\n`);
   for (const warning of suggestion.warnings) process.stderr.write(renderDiagnostic("Warning", warning, cwd));
 
   if (format === "json") process.stdout.write(renderJson(suggestion, folder));
+  else if (format === "markdown") process.stdout.write(renderSuggestionMarkdown(suggestion, cwd));
   else if (format === "text" || (format === "script" && write)) {
     process.stdout.write(
       renderText(suggestion, {

@@ -1,12 +1,15 @@
 import { resolve } from "node:path";
+import { ANSWER_KINDS, type Answer } from "../model/answer.ts";
 import { type Equivalence, parseEquivalence } from "../model/equivalence.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import { decodeText, parseJson } from "../model/json.ts";
+import { readAnswer } from "./answers.ts";
 import { Setting } from "./setting.ts";
 
 export interface Settings {
   readonly equivalences: readonly Equivalence[];
   readonly environments: readonly EnvironmentSettings[];
+  readonly answers: readonly Answer[];
 }
 
 /** It has a state or a workspace. Paths are absolute. */
@@ -17,22 +20,28 @@ export interface EnvironmentSettings {
   readonly varFiles: readonly string[];
 }
 
-const SETTINGS_FILE = ".tfmoved.json";
-const VERSION = 1;
+export const SETTINGS_FILE = ".tfmoved.json";
+export const VERSION = 1;
+/** The key that lists each kind of answer, and the keys of an answer's ends. */
+export const ANSWER_KEYS = {
+  move: { list: "moves", ends: ["from", "to"] },
+  "not-move": { list: "notMoves", ends: ["from", "to"] },
+  destroy: { list: "destroy", ends: ["address"] },
+} as const;
 /** A name becomes part of the names of script files. */
 const ENVIRONMENT_NAME = /^[\w.-]+$/;
 
 /** Reads the root module's settings. `tfmoved.schema.json` says the same for editors, and a test keeps the two alike. */
 export function readSettings(files: FileTree): Settings {
   const bytes = files.read(SETTINGS_FILE);
-  if (!bytes) return { equivalences: [], environments: [] };
+  if (!bytes) return { equivalences: [], environments: [], answers: [] };
   const [text, file] = [decodeText(bytes), resolve(files.root, SETTINGS_FILE)];
   const json = parseJson(text, file, "Write plain JSON, without comments or trailing commas.");
   const root = new Setting(json, [], { text, file });
   const version = root.optional("version");
   // First, since a later version may well have keys that this one does not know.
   if (version) checkVersion(version);
-  root.allowOnly(["$schema", "version", "ignore", "environments"]);
+  root.allowOnly(["$schema", "version", "ignore", "environments", "moves", "notMoves", "destroy"]);
   if (!version) throw root.error('"version" is missing.', `Add "version": ${VERSION}.`);
   root.optional("$schema")?.text();
   return {
@@ -40,7 +49,18 @@ export function readSettings(files: FileTree): Settings {
     environments: (root.optional("environments")?.members() ?? []).map(([name, setting]) =>
       readEnvironment(name, setting, files.root),
     ),
+    answers: ANSWER_KINDS.flatMap((kind) =>
+      (root.optional(ANSWER_KEYS[kind].list)?.items() ?? []).map((item) => savedAnswer(kind, item, files.root)),
+    ),
   };
+}
+
+function savedAnswer(kind: Answer["kind"], setting: Setting, root: string): Answer {
+  const { ends } = ANSWER_KEYS[kind];
+  setting.allowOnly(kind === "not-move" ? ends : [...ends, "object"]);
+  const texts = ends.map((key) => setting.member(key).text());
+  const object = setting.optional("object")?.text();
+  return { ...readAnswer(kind, texts, root, () => setting.place()), saved: true, object };
 }
 
 function checkVersion(version: Setting): void {

@@ -1,8 +1,10 @@
 import type { MatchInput } from "../match/match.ts";
+import type { Answer } from "../model/answer.ts";
 import type { Equivalence } from "../model/equivalence.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import type { Pair } from "../model/proposal.ts";
+import { isAnswered, type Pair } from "../model/proposal.ts";
 import type { Located } from "../model/report.ts";
+import { withRulings } from "./answers/rulings.ts";
 import { type Assumed, restingOnDefaults } from "./assumptions.ts";
 import { Evaluator } from "./evaluator.ts";
 import { supports } from "./features.ts";
@@ -17,6 +19,7 @@ export interface Target {
   readonly project: Project;
   readonly label: Located;
   readonly equivalences: readonly Equivalence[];
+  readonly answers: readonly Answer[];
 }
 
 /** What is known of one target's objects, before it is put into blocks and scripts. */
@@ -30,7 +33,7 @@ export interface Analysis extends Target {
 
 /** `guests` are objects of other states that may have come here. */
 export async function analyse(target: Target, guests: MatchInput["objects"] = []): Promise<Analysis> {
-  const { project, equivalences } = target;
+  const { project, equivalences, answers } = target;
   const foreign = new Set(guests.map(({ object }) => object));
   // Only a block changes a type, and no block crosses states.
   const isSure = (object: StoredObject) =>
@@ -38,13 +41,21 @@ export async function analyse(target: Target, guests: MatchInput["objects"] = []
     !foreign.has(object) &&
     supports(project, "movedFromNullResource");
   const matcher: Matcher = (input) =>
-    matchAcrossTypes({ ...input, equivalences, objects: [...input.objects, ...guests] }, isSure);
+    matchAcrossTypes(
+      {
+        ...input,
+        equivalences,
+        objects: [...withRulings({ ...input, root: project.location.dir }, answers), ...guests],
+      },
+      isSure,
+    );
 
   const evaluator = await Evaluator.create(project);
   const found = await pairUp(project, evaluator, matcher);
   const pairing = { ...found, evaluation: withoutSecrets(evaluator, found.evaluation) };
   const onDefaults = await restingOnDefaults(project, evaluator, pairing);
   const assumed = await divertedByVariableFiles(project, evaluator, matcher, pairing, onDefaults);
+  for (const pair of pairing.proposal.pairs) if (isAnswered(pair)) assumed.delete(pair.object);
   const sure = pairing.proposal.pairs.filter(({ object }) => !assumed.has(object));
   return { ...target, evaluator, pairing, assumed, sure };
 }

@@ -6,6 +6,7 @@ import type { Instance, StoredObject } from "../model/inventory.ts";
 import { type Candidate, candidateOf, MAX_CANDIDATES } from "../model/proposal.ts";
 import type { Addressed, Report, ReportedQuestion, UnknownBlock } from "../model/report.ts";
 import type { Analysis } from "./analysis.ts";
+import { rulingsIn } from "./answers/check.ts";
 import type { Standing } from "./existing.ts";
 import { UnknownBlocks } from "./unknown-blocks.ts";
 
@@ -46,11 +47,17 @@ async function leftoversOf(
   const blocks = new UnknownBlocks(evaluator.root, evaluation, standings);
   const questions: ReportedQuestion[] = [];
   const fates = { destroyed: [] as string[], forgotten: [] as string[], undetermined: [] as string[] };
+  const confirmed = new Set<string>();
   for (const standing of standings.filter(({ object }) => !paired.has(object))) {
     const { object, address, fate } = standing;
     const from = formatAddress(object.address);
     // With no other claim on its address, Terraform keeps an object there.
     const stays = open.delete(formatAddress(address)) || fate === "hidden";
+    if (fate === "open" && !stays && rulingsIn(analysis)?.get(object)?.destroy) {
+      fates.destroyed.push(from);
+      confirmed.add(from);
+      continue;
+    }
     const question =
       merged(asked.get(object) ?? [], analysis) ??
       (stays || fate !== "open" ? undefined : fromUnknownBlock(standing, blocks));
@@ -80,7 +87,9 @@ async function leftoversOf(
     inAddressOrder(addresses, (address) => address).map((address) => ({ address, ...label }));
   return {
     questions: inAddressOrder(questions, ({ from }) => from),
-    destroyed: listed(fates.destroyed),
+    destroyed: listed(fates.destroyed).map((item) =>
+      confirmed.has(item.address) ? { ...item, confirmed: true } : item,
+    ),
     created: listed(created),
     forgotten: listed(fates.forgotten),
     unknown: inAddressOrder(unknown, ({ address }) => address),

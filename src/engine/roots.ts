@@ -1,13 +1,16 @@
+import type { Ruling } from "../model/answer.ts";
 import { groupBy } from "../model/collections.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import { candidateOf, type Pair, type Question, stays } from "../model/proposal.ts";
+import { candidateOf, isAnswered, type Pair, type Question, stays } from "../model/proposal.ts";
 import { type Analysis, analyse } from "./analysis.ts";
+import { rulingsIn } from "./answers/check.ts";
+import { inRoot } from "./answers/claims.ts";
 import type { Standing } from "./existing.ts";
 import { abroad } from "./successors.ts";
 
 /** Kept at its address for want of anything better, though the configuration there differs. */
 function isPresumed(pair: Pair): boolean {
-  return stays(pair) && pair.differing.length > 0;
+  return stays(pair) && pair.differing.length > 0 && !isAnswered(pair);
 }
 
 /** The objects for which their own root has no sure place. One that it forgets may still have to get somewhere. */
@@ -26,14 +29,28 @@ function isRenamed({ differing }: Pair, claim: Pair): boolean {
   );
 }
 
+/** A ruling of one root as it reads in another, whose instances it names with that root's path. */
+function seenFrom({ label }: Analysis, ruling: Ruling | undefined): Ruling | undefined {
+  const prefix = inRoot(label.root, "");
+  const local = (id: string) => (id.startsWith(prefix) ? id.slice(prefix.length) : inRoot("elsewhere", id));
+  return (
+    ruling && { ...ruling, is: ruling.is && local(ruling.is), isNot: new Set([...(ruling.isNot ?? [])].map(local)) }
+  );
+}
+
 /** Offers each root what the others have left over. An object that two roots would take is asked in both. */
 export async function analyseAcrossRoots(alone: readonly Analysis[]): Promise<Analysis[]> {
-  const offered = alone.map((analysis, origin) =>
-    strays(analysis).map(({ object, address }) => ({ object, address: abroad(address, origin + 1), decided: false })),
-  );
+  const offered = alone.map((owner, origin) => ({ owner, origin, standings: strays(owner) }));
   const together: Analysis[] = [];
-  for (const [index, analysis] of alone.entries()) {
-    const guests = offered.filter((_, origin) => origin !== index).flat();
+  for (const analysis of alone) {
+    const guests = offered.flatMap(({ owner, origin, standings }) =>
+      (owner === analysis ? [] : standings).map(({ object, address }) => ({
+        object,
+        address: abroad(address, origin + 1),
+        decided: false,
+        ruling: seenFrom(analysis, rulingsIn(owner)?.get(object)),
+      })),
+    );
     together.push(guests.length > 0 ? await analyse(analysis, guests) : analysis);
   }
 

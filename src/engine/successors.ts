@@ -1,8 +1,8 @@
 import { type MatchInput, match } from "../match/match.ts";
-import type { ResourceAddress } from "../model/address.ts";
+import { parseAddress, type ResourceAddress } from "../model/address.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import type { Layout } from "../model/layout.ts";
-import { candidateOf, type Pair, type Proposal, type Question } from "../model/proposal.ts";
+import { candidateOf, isAnswered, type Pair, type Proposal, type Question } from "../model/proposal.ts";
 import { object } from "../model/value.ts";
 import { unsayableTypeChanges } from "../moves/retype.ts";
 
@@ -11,7 +11,7 @@ export function abroad({ module, resource }: ResourceAddress, origin: number, ty
   return { module: [{ name: "~".repeat(origin + 1), key: undefined }, ...module], resource: { ...resource, type } };
 }
 
-function succeeds(type: string, older: string): boolean {
+export function succeeds(type: string, older: string): boolean {
   const unversioned = (name: string) => name.replace(/_v\d+(?:(?:alpha|beta)\d+)?$/, "");
   if (type === older) return false;
   if (older === "null_resource") return type === "terraform_data";
@@ -45,13 +45,14 @@ export function matchAcrossTypes(
   ];
   const originals = new Map<StoredObject, StoredObject>();
   const objects = input.objects.map((entry) => {
+    const named = entry.ruling?.is === undefined ? undefined : parseAddress(entry.ruling.is)?.resource?.type;
     const type = settled.has(entry.object)
       ? undefined
-      : wanting.find((other) => succeeds(other, entry.address.resource.type));
+      : (named ? [named] : wanting).find((other) => succeeds(other, entry.address.resource.type));
     if (!type) return entry;
     const standIn = converted(entry.object);
     originals.set(standIn, entry.object);
-    return { object: standIn, address: abroad(entry.address, 0, type), decided: false };
+    return { ...entry, object: standIn, address: abroad(entry.address, 0, type), decided: false };
   });
   if (originals.size === 0) return first;
 
@@ -73,7 +74,9 @@ export function matchAcrossTypes(
   const standsIn = new Set(originals.values());
   const asked = new Set(
     moves.flatMap((move) =>
-      standsIn.has(move.pair.object) && (unsayable.has(move) || !isSure(move.pair.object)) ? move.pair : [],
+      standsIn.has(move.pair.object) && (unsayable.has(move) || !(isSure(move.pair.object) || isAnswered(move.pair)))
+        ? move.pair
+        : [],
     ),
   );
   return {

@@ -1,9 +1,12 @@
 import { basename, dirname, resolve } from "node:path";
 import { readSettings } from "../config/settings.ts";
+import type { Answer } from "../model/answer.ts";
 import { InputError } from "../model/diagnostic.ts";
 import { parseEquivalence } from "../model/equivalence.ts";
+import type { FileTree } from "../model/file-tree.ts";
 import type { Located } from "../model/report.ts";
 import { diskTree } from "../sources/disk.ts";
+import { openBase } from "../sources/git-base.ts";
 import type { Target } from "./analysis.ts";
 import type { SuggestOptions } from "./options.ts";
 import { listWorkspaces, openProject, type Project } from "./project.ts";
@@ -19,6 +22,8 @@ export interface Request extends Omit<SuggestOptions, "dir" | "state"> {
   readonly allWorkspaces?: boolean;
   /** Equivalences, beside those of `.tfmoved.json`. */
   readonly ignore?: readonly string[];
+  /** They go before those of `.tfmoved.json`. One that names nothing is an error. */
+  readonly answers?: readonly Answer[];
   /** Make every move by `state mv`, and write no blocks. */
   readonly scriptOnly?: boolean;
   readonly acrossStates?: "script" | "import";
@@ -34,6 +39,7 @@ export async function openTargets(request: Request): Promise<Target[]> {
   const dirs = [...new Set([request.dir ?? "."].flat().map((dir) => resolve(dir)))];
   const states = [request.state ?? []].flat();
   const [dir = resolve(".")] = dirs;
+  checkRoots(request.answers ?? [], dirs);
   const choices =
     dirs.length > 1
       ? rootsOf(request, dirs, states)
@@ -44,10 +50,39 @@ export async function openTargets(request: Request): Promise<Target[]> {
   for (const { options, label } of choices) {
     const project = await openProject(options);
     const file = scriptedFile(project, options, label);
-    const equivalences = [...readSettings(diskTree(options.dir ?? dir)).equivalences, ...given];
-    targets.push({ project: { ...project, location: { ...project.location, file } }, label, equivalences });
+    const { equivalences, answers } = readSettings(settingsTree(project));
+    const target = {
+      project: { ...project, location: { ...project.location, file } },
+      label,
+      equivalences: [...equivalences, ...given],
+      answers,
+    };
+    targets.push(withAnswers(target, request.answers ?? []));
   }
   return targets;
+}
+
+/** Under Terragrunt the settings are in the user's folder, not in its copy. */
+export function settingsTree({ unit, files, location }: Project): FileTree {
+  return unit ? diskTree(location.dir) : files;
+}
+
+/** The target with more answers, of those that are about its root. */
+export function withAnswers(target: Target, answers: readonly Answer[]): Target {
+  const { dir } = target.project.location;
+  return { ...target, answers: [...target.answers, ...answers.filter(({ root = dir }) => root === dir)] };
+}
+
+function checkRoots(answers: readonly Answer[], dirs: readonly string[]): void {
+  for (const answer of answers) {
+    const named = [answer.root, answer.kind === "destroy" ? undefined : answer.toRoot];
+    const stranger = named.find((root) => root !== undefined && !dirs.includes(root));
+    if (stranger)
+      throw new InputError({
+        summary: `--${answer.kind}: ${stranger} is not one of the root modules given.`,
+        remedy: "Name it among the folders, or correct the flag.",
+      });
+  }
 }
 
 /** The state file that a script should work on, in place of the root module's own state. */
@@ -96,10 +131,12 @@ async function environmentsOf(
   }
   if (states.length === 1 || request.plan) return one({ ...base, state: states[0] });
 
-  const listed = readSettings(diskTree(base.dir)).environments.map(({ name, state, workspace, varFiles }): Choice => {
-    const variables = [...varFiles.map((file) => ({ file })), ...(request.variables ?? [])];
-    return { options: { ...base, state, workspace, variables }, label: { environment: name } };
-  });
+  if (request.base && request.allWorkspaces)
+    throw new InputError({
+      summary: "--all-workspaces reads states, and --base stands in for them.",
+      remedy: "Give one of the two, or list the environments in .tfmoved.json.",
+    });
+  const listed = listedEnvironments(base);
   const ofWorkspace = (name: string) => listed.find(({ options }) => options.workspace === name);
   if (request.workspace) {
     const picked = ofWorkspace(request.workspace);
@@ -115,6 +152,26 @@ async function environmentsOf(
         label: { environment: workspace },
       },
   );
+}
+
+/** With a base, the settings are code under review: no state that they name is read, nor a file outside that code. */
+function listedEnvironments(given: SuggestOptions & { dir: string }): Choice[] {
+  const { dir, environment } = given;
+  const base = typeof given.base === "string" ? openBase(dir, given.base, { environment }) : given.base;
+  const reviewed = base?.after(dir);
+  return readSettings(reviewed ?? diskTree(dir)).environments.map(({ name, state, workspace, varFiles }) => {
+    const hidden = varFiles.find((file) => reviewed?.hides(file));
+    if (hidden)
+      throw new InputError({
+        summary: `The environment "${name}" names ${hidden}, which lies outside the code that --base compares.`,
+        remedy: "Take it out of .tfmoved.json, and give it with --var-file.",
+      });
+    const variables = [...varFiles.map((file) => ({ file })), ...(given.variables ?? [])];
+    return {
+      options: { ...given, base, state: base ? undefined : state, workspace, variables },
+      label: { environment: name },
+    };
+  });
 }
 
 /** Short names for state files that also suit a file name: their own, their folders', or their positions. */

@@ -1,5 +1,6 @@
 import { configAddress, formatAddress, type ResourceAddress } from "../model/address.ts";
-import { entryOf } from "../model/collections.ts";
+import type { Ruling } from "../model/answer.ts";
+import { entryOf, groupBy } from "../model/collections.ts";
 import type { Equivalence } from "../model/equivalence.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { Evidence, Pair } from "../model/proposal.ts";
@@ -20,6 +21,7 @@ export interface MatchInput {
     readonly address: ResourceAddress;
     /** Whether a block of the user's does so: that is a decision, where an unchanged address is only a presumption. */
     readonly decided: boolean;
+    readonly ruling?: Ruling;
   }[];
   readonly instances: readonly Instance[];
   /** The settings of each provider configuration, by name. */
@@ -44,6 +46,8 @@ export class Board {
   readonly olds: readonly Old[];
   readonly news: ReadonlyMap<string, New>;
   readonly pairs: Pair[] = [];
+  /** The instances that an answer paired, itself or through what its object holds. */
+  readonly answered = new Set<New>();
   readonly flows = new Flows();
   readonly #pools = new Map<string, Pool>();
   readonly #providers: ProviderCheck;
@@ -73,18 +77,26 @@ export class Board {
       }),
     );
     const given: Decision[] = [];
-    this.olds = objects.map(({ object, address, decided }) => {
-      const old: Old = { object, address, home: this.news.get(formatAddress(address)), partner: undefined };
+    this.olds = objects.map(({ object, address, decided, ruling }) => {
+      const old: Old = { object, address, ruling, home: this.news.get(formatAddress(address)), partner: undefined };
       this.#pool(address).addOld(old);
       if (old.home) old.home.home = old;
+      const named = ruling?.is === undefined ? undefined : this.news.get(ruling.is);
       if (old.home && decided) given.push({ side: old.home, old, evidence: [{ kind: "address" }] });
+      else if (named?.instance.address.resource.type === address.resource.type) {
+        const stays: Evidence[] = named === old.home ? [{ kind: "address" }] : [];
+        given.push({ side: named, old, evidence: [...stays, { kind: "answer" }] });
+      }
       return old;
     });
     for (const side of this.news.values()) {
       this.poolOf(side).addNew(side);
       this.#refresh(side);
     }
-    this.commit(given);
+    // An answer gives way to a block, and two answers for one instance cancel out.
+    const claims = groupBy(given, ({ side }) => side);
+    const isAnswer = ({ evidence }: Decision) => evidence.at(-1)?.kind === "answer";
+    this.commit(given.filter((decision) => !isAnswer(decision) || claims.get(decision.side)?.length === 1));
   }
 
   poolOf(side: New | Old): Pool {
@@ -128,6 +140,7 @@ export class Board {
 
     for (const { side, old, evidence } of decisions) {
       if (!old) continue;
+      if (evidence.some((item) => this.#restsOnAnswer(item))) this.answered.add(side);
       const pool = this.poolOf(side);
       const assessment = pool.assess(side, old);
       this.pairs.push({
@@ -147,6 +160,11 @@ export class Board {
       }
     }
     return new Set([...affected].filter(isFree));
+  }
+
+  #restsOnAnswer(evidence: Evidence): boolean {
+    const consumer = evidence.kind === "consumer" ? this.news.get(evidence.address) : undefined;
+    return evidence.kind === "answer" || (consumer !== undefined && this.answered.has(consumer));
   }
 
   #pool({ resource }: ResourceAddress): Pool {

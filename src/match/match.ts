@@ -7,13 +7,14 @@ import { asNew } from "./rules/as-new.ts";
 import { byAttributes, byAttributesSoFar } from "./rules/attributes.ts";
 import { byConsumers } from "./rules/consumers.ts";
 import { byDependants } from "./rules/dependants.ts";
+import { byElimination } from "./rules/elimination.ts";
 import { byIdentity, byImport } from "./rules/identity.ts";
 import { byResemblance } from "./rules/resemblance.ts";
 import { byName } from "./rules/retagged.ts";
 import type { Rule } from "./rules/rule.ts";
 import { byKey, byModule } from "./rules/siblings.ts";
 import { byTrial } from "./rules/trial.ts";
-import { isFree, type New } from "./sides.ts";
+import { isFree, isRuledOut, type New } from "./sides.ts";
 
 export type { MatchInput };
 
@@ -32,11 +33,12 @@ const RULES: readonly Rule[] = [
   byDefault,
   byDependants,
   byKey,
+  byElimination,
   asNew,
 ];
 
 /** These survey the whole board, so they wait for a fresh look at everything and do not follow each decision. */
-const SWEEPING: ReadonlySet<Rule> = new Set([byTrial, byModule, byDependants, byKey]);
+const SWEEPING: ReadonlySet<Rule> = new Set([byTrial, byModule, byDependants, byKey, byElimination]);
 
 /** Pairs old objects with new instances, and asks where the evidence is thin. */
 export function match(input: MatchInput): Proposal {
@@ -58,7 +60,9 @@ function sweep(board: Board): boolean {
     next.sides.clear();
     const claims = groupBy(sides.length > 0 ? next.rule(board, sides) : [], ({ side, old }) => old ?? side);
     // Two claims on one object cancel out.
-    const decisions = [...claims.values()].flatMap((rivals) => (rivals.length === 1 ? rivals : []));
+    const decisions = [...claims.values()]
+      .flatMap((rivals) => (rivals.length === 1 ? rivals : []))
+      .filter(({ side, old }) => !old || !isRuledOut(side, old));
     progress ||= decisions.length > 0;
     for (const side of board.commit(decisions)) {
       for (const agenda of agendas) if (!SWEEPING.has(agenda.rule)) agenda.sides.add(side);

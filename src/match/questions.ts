@@ -12,7 +12,7 @@ const MAX_CARRIES = 8;
 
 /** For each object that is left, the instances that it might be, best first. */
 export function askQuestions(board: Board): Omit<Proposal, "pairs"> {
-  const olds = board.olds.filter(isFree);
+  const olds = board.olds.filter((old) => isFree(old) && old.ruling?.is === undefined);
   const involved = new Set<Instance>();
   if (olds.length === 0) return { questions: [], candidates: involved };
   const list = optionLister(board);

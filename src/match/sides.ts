@@ -1,4 +1,5 @@
 import type { ResourceAddress } from "../model/address.ts";
+import type { Ruling } from "../model/answer.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { Mapping, Value } from "../model/value.ts";
 import type { Opening } from "./comparison.ts";
@@ -9,6 +10,7 @@ export interface Old {
   readonly object: StoredObject;
   /** Where the existing blocks and implied moves take it. */
   readonly address: ResourceAddress;
+  readonly ruling: Ruling | undefined;
   /** The instance declared at that address. */
   home: New | undefined;
   partner: New | undefined;
@@ -35,6 +37,13 @@ export interface New {
 /** A paired object refers to an instance here, and its state shows what the value was. */
 export interface Sighting extends Opening {
   readonly consumer: New;
+}
+
+/** Whether an answer forbids a pair. The object still counts as a rival, lest its twin pass for the only one. */
+export function isRuledOut(side: New, { ruling, home }: Old): boolean {
+  if (!ruling) return false;
+  if (ruling.is !== undefined) return ruling.is !== side.instance.id;
+  return side !== home && (ruling.destroy === "always" || ruling.isNot?.has(side.instance.id) === true);
 }
 
 export function isFree(side: Old | New): boolean {

@@ -5,7 +5,7 @@ import type { Board } from "./board.ts";
 import { blockOf, changeOf, keysOf } from "./flows.ts";
 import { suspects, test } from "./hypothesis.ts";
 import { isPartOfIdentity } from "./identity.ts";
-import { isFree, type New, type Old } from "./sides.ts";
+import { isFree, isRuledOut, type New, type Old } from "./sides.ts";
 import { isLightlyEdited } from "./weights.ts";
 
 /** The instances and the objects of each block, by its address with no keys. */
@@ -79,7 +79,11 @@ export function isSupported(board: Board, side: New, old: Old, lenient = false):
           changeOf(other.address, referent.instance.address) === change;
         const earlier = assumed.get(referent);
         const witness = (earlier ? [earlier] : suspects(board, opening, referent))?.find(
-          (other) => test(board, opening, referent, other) !== "contradicts" && resembles(other) && admissible(other),
+          (other) =>
+            !isRuledOut(referent, other) &&
+            test(board, opening, referent, other) !== "contradicts" &&
+            resembles(other) &&
+            admissible(other),
         );
         if (!witness) return false;
         assumed.set(referent, witness);

@@ -34,6 +34,10 @@ export function stays({ evidence }: Pair): boolean {
   return evidence[0]?.kind === "address";
 }
 
+export function isAnswered({ evidence }: Pair): boolean {
+  return evidence.some(({ kind }) => kind === "answer");
+}
+
 /** What keeps the best candidate from being a move. */
 export type Doubt = "tie" | "edited" | "provider" | "reference" | "thin" | "occupied" | "type";
 

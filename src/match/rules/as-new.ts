@@ -1,16 +1,18 @@
 import type { Board } from "../board.ts";
 import { hasSegment, identifiersOf } from "../identity.ts";
 import { isNamesake } from "../likeness.ts";
-import { isFree, type New, type Old } from "../sides.ts";
+import { isFree, isRuledOut, type New, type Old } from "../sides.ts";
 import { isUnrelated } from "../weights.ts";
 import { sighted } from "./consumers.ts";
 import { eachAlone } from "./rule.ts";
 
 /** Whether a person might say that these are one object. Much may conflict if the names or a consumer suggest it. */
 export function isPlausible(board: Board, side: New, old: Old, isSighted: boolean): boolean {
+  if (isRuledOut(side, old)) return false;
+  if (old === side.home) return true;
+  if (old.ruling?.destroy) return false;
   const pool = board.poolOf(side);
   const assessment = pool.assessGroup(pool.groupOf(side), old);
-  if (old === side.home) return true;
   if (assessment.identity.differs) return false;
   // An import's ID is not always the object's `id`, but is usually built around it.
   if (side.importId !== undefined)

@@ -1,0 +1,30 @@
+import { buffer } from "node:stream/consumers";
+import { parseAnswerFlag } from "../config/answers.ts";
+import type { Request } from "../engine/index.ts";
+import { ANSWER_KINDS, type Answer } from "../model/answer.ts";
+import { variableOptions } from "./flags.ts";
+import type { AnswerFlags, RequestFlags } from "./request-options.ts";
+
+export function answersOf(flags: AnswerFlags): Answer[] {
+  return ANSWER_KINDS.flatMap((kind) =>
+    [flags[kind] ?? []].flat().map((value) => parseAnswerFlag(kind, value, process.cwd())),
+  );
+}
+
+/** What the flags of `REQUEST_FLAGS` ask of the engine. */
+export async function requestOf(flags: RequestFlags, args: readonly string[]): Promise<Request> {
+  const { dir, workspace, binary, base } = flags;
+  const read = async (source: string) => (source === "-" ? await buffer(process.stdin) : source);
+  return {
+    dir,
+    workspace,
+    binary,
+    base,
+    answers: answersOf(flags),
+    variables: variableOptions(args),
+    ignore: [flags.ignore ?? []].flat(),
+    allWorkspaces: flags["all-workspaces"],
+    state: await Promise.all([flags.state ?? []].flat().map(read)),
+    plan: flags.plan === undefined ? undefined : await read(flags.plan),
+  };
+}

@@ -1,0 +1,53 @@
+import { relative, resolve } from "node:path";
+import { parsePattern } from "../model/address-pattern.ts";
+import type { Answer } from "../model/answer.ts";
+import { InputError, type Place } from "../model/diagnostic.ts";
+
+// How answers are spelled, in flags and in `.tfmoved.json`. Among several roots an address may be `DIR:ADDRESS`.
+
+type Kind = Answer["kind"];
+
+function readEnd(text: string, base: string) {
+  const [, dir, address = text] = /^([^"]+):(.*)$/s.exec(text.trim()) ?? [undefined, undefined, text.trim()];
+  return { root: dir === undefined ? undefined : resolve(base, dir), address, pattern: parsePattern(address) };
+}
+
+/** Folders are taken from `base`. */
+export function readAnswer(kind: Kind, ends: readonly string[], base: string, place?: () => Place): Answer {
+  const refuse = (summary: string, remedy: string) => new InputError({ summary, remedy, place: place?.() });
+  const [from, to] = ends.map((text) => {
+    const { pattern, ...end } = readEnd(text, base);
+    if (pattern) return { ...end, pattern };
+    const remedy = /\[[^\d"*]/.test(text)
+      ? `A key needs its double quotes, so put the whole in single ones for the shell: 'aws_subnet.a["web"]'.`
+      : 'Write it as a plan does: aws_subnet.a, aws_subnet.a[0], module.net["eu"].';
+    throw refuse(`"${text}" is not the address of a managed resource or a module.`, remedy);
+  });
+  if (from && kind === "destroy") return { kind, from: from.address, root: from.root };
+  if (!from || !to || kind === "destroy")
+    throw refuse(`--${kind} takes FROM=TO.`, `For example: --${kind} aws_vpc.old=aws_vpc.new`);
+  if (!from.pattern.resource !== !to.pattern.resource)
+    throw refuse(
+      `${from.address} and ${to.address} are not of one kind.`,
+      "Move a resource to a resource and a module to a module. For all the resources of a module, write module.NAME.*.*",
+    );
+  if (to.pattern.stars > from.pattern.stars)
+    throw refuse(
+      `${to.address} has more * than ${from.address}.`,
+      "Each * of the destination repeats one of the source, in order.",
+    );
+  return { kind, from: from.address, root: from.root, to: to.address, toRoot: to.root };
+}
+
+/** The value of `--move`, `--not-move` or `--destroy`. */
+export function parseAnswerFlag(kind: Kind, value: string, cwd: string): Answer {
+  const halves = kind === "destroy" ? null : /^((?:[^"=]|"(?:[^"\\]|\\.)*")+)=(.+)$/s.exec(value);
+  return readAnswer(kind, halves?.slice(1) ?? [value], cwd);
+}
+
+/** Its one or two ends, as `readAnswer` reads them. */
+export function spellAnswer(answer: Answer, base: string): string[] {
+  const end = (root: string | undefined, address: string) =>
+    root === undefined ? address : `${relative(base, root).replaceAll("\\", "/") || "."}:${address}`;
+  return [end(answer.root, answer.from), ...(answer.kind === "destroy" ? [] : [end(answer.toRoot, answer.to)])];
+}

@@ -1,0 +1,48 @@
+import { resolve } from "node:path";
+import { withSavedAnswers } from "../../config/save-answers.ts";
+import { SETTINGS_FILE } from "../../config/settings.ts";
+import { formatAddress } from "../../model/address.ts";
+import type { Answer } from "../../model/answer.ts";
+import { groupBy } from "../../model/collections.ts";
+import { decodeText } from "../../model/json.ts";
+import type { FromTo, ReportedMove } from "../../model/report.ts";
+import type { Rewrite } from "../../model/rewrite.ts";
+import type { Analysis } from "../analysis.ts";
+import { settingsTree } from "../targets.ts";
+import { claimsIn, rulingsIn } from "./check.ts";
+import { digestOf } from "./digest.ts";
+
+const pairKey = ({ from, to }: FromTo) => `${from} ${to}`;
+
+/**
+ * Each root's `.tfmoved.json` with the answers that are not in it yet. A block is its own record, so of the `moves`
+ * only those by script are kept.
+ */
+export function answerFiles(analyses: readonly Analysis[], moves: readonly ReportedMove[]): Rewrite[] {
+  const scripted = new Set(moves.filter(({ via }) => via === "script").map(pairKey));
+  return [...groupBy(analyses, ({ project }) => project.location.dir)].flatMap(([dir, own]): Rewrite[] => {
+    const fresh = own.flatMap((analysis) => lasting(analysis, scripted));
+    const [first] = own;
+    if (!first || fresh.length === 0) return [];
+    const bytes = settingsTree(first.project).read(SETTINGS_FILE);
+    const was = bytes ? decodeText(bytes) : "";
+    const saved = first.answers.filter((answer) => answer.saved);
+    const text = withSavedAnswers(was, dir, saved, fresh);
+    return text === was ? [] : [{ kind: "rewrite", file: resolve(dir, SETTINGS_FILE), was, text }];
+  });
+}
+
+/** An answer that acts is tied to each of its objects, so that it cannot act on a later one. */
+function lasting(analysis: Analysis, scripted: ReadonlySet<string>): Answer[] {
+  return analysis.answers.flatMap((given): Answer[] => {
+    const claims = given.saved ? [] : claimsIn(analysis, given);
+    const answer = { ...given, root: undefined };
+    if (answer.kind === "not-move") return claims.length > 0 ? [answer] : [];
+    return claims.flatMap(({ entry: { object }, to }): Answer[] => {
+      const tied = { from: formatAddress(object.address), object: digestOf(object) };
+      if (answer.kind === "destroy") return rulingsIn(analysis)?.get(object)?.destroy ? [{ ...answer, ...tied }] : [];
+      const moves = to.map((end) => ({ ...answer, ...tied, to: formatAddress(end) }));
+      return moves.filter((move) => scripted.has(pairKey(move)));
+    });
+  });
+}

@@ -1,0 +1,87 @@
+import { type Address, type InstanceKey, type ModuleStep, parseAddress, type ResourceAddress } from "./address.ts";
+
+/** Stands for `*`, in letters, so that a pattern parses as an address. */
+const ANY = "ǂanyǂ";
+const QUOTED_OR_STAR = /"(?:[^"\\]|\\.)*"|\[\*\]|\*/g;
+
+/** An address in which `*` is any part of a name, and `[*]` any key. Inside quotes, `*` is itself. */
+export interface AddressPattern extends Address {
+  readonly stars: number;
+}
+
+export function parsePattern(text: string): AddressPattern | undefined {
+  let stars = 0;
+  const address = parseAddress(
+    text.replace(QUOTED_OR_STAR, (found) => {
+      if (found.startsWith('"')) return found;
+      stars++;
+      return found === "*" ? ANY : `["${ANY}"]`;
+    }),
+  );
+  return address && (address.resource?.mode ?? "managed") === "managed" ? { ...address, stars } : undefined;
+}
+
+/** What an address adds to a pattern that covers it. */
+interface Fit {
+  readonly stars: readonly (string | number)[];
+  /** The key of its last step, where the pattern names that resource or module call as a whole. */
+  readonly key: InstanceKey;
+}
+
+function lastStep({ module, resource }: Address): ModuleStep | undefined {
+  return resource ?? module.at(-1);
+}
+
+function fit(pattern: AddressPattern, { module, resource }: ResourceAddress): Fit | undefined {
+  const stars: (string | number)[] = [];
+  const fitsName = (wanted: string, name: string) => {
+    if (!wanted.includes(ANY)) return wanted === name;
+    const found = new RegExp(`^${wanted.replaceAll(ANY, "(.+?)")}$`).exec(name);
+    return found !== null && stars.push(...found.slice(1)) > 0;
+  };
+  const last = lastStep(pattern);
+  const fitsStep = (wanted: ModuleStep, step: ModuleStep | undefined) => {
+    if (!step || !fitsName(wanted.name, step.name)) return false;
+    if (wanted.key === ANY) return step.key !== undefined && stars.push(step.key) > 0;
+    return wanted.key === step.key || (wanted === last && wanted.key === undefined);
+  };
+  const fits =
+    pattern.module.every((wanted, depth) => fitsStep(wanted, module[depth])) &&
+    (!pattern.resource ||
+      (module.length === pattern.module.length &&
+        fitsName(pattern.resource.type, resource.type) &&
+        fitsStep(pattern.resource, resource)));
+  const own = pattern.resource ? resource : module[pattern.module.length - 1];
+  return fits ? { stars, key: last?.key === undefined ? own?.key : undefined } : undefined;
+}
+
+export function covers(pattern: AddressPattern, address: ResourceAddress): boolean {
+  return fit(pattern, address) !== undefined;
+}
+
+/**
+ * Where a move from one pattern to another takes an address, as a `moved` block would. Digits that go from a name
+ * into a key may be an index or a word, which makes two destinations.
+ */
+export function destinations(from: AddressPattern, to: AddressPattern, address: ResourceAddress): ResourceAddress[] {
+  const found = fit(from, address);
+  if (!found || (found.key !== undefined && lastStep(to)?.key !== undefined)) return [];
+  const filled = (stars: Fit["stars"]): ResourceAddress => {
+    const unused = [...stars];
+    const name = (text: string) => text.replaceAll(ANY, () => String(unused.shift()));
+    const step = (wanted: ModuleStep): ModuleStep => ({
+      name: name(wanted.name),
+      key: wanted.key === ANY ? unused.shift() : (wanted.key ?? (wanted === lastStep(to) ? found.key : undefined)),
+    });
+    const module = to.module.map(step);
+    return to.resource
+      ? { module, resource: { mode: "managed", type: name(to.resource.type), ...step(to.resource) } }
+      : { module: [...module, ...address.module.slice(from.module.length)], resource: address.resource };
+  };
+  const otherwise = found.stars.map((star) => {
+    if (typeof star === "number") return String(star);
+    return /^(?:0|[1-9]\d*)$/.test(star) ? Number(star) : star;
+  });
+  const differs = otherwise.some((star, index) => star !== found.stars[index]);
+  return (differs ? [found.stars, otherwise] : [found.stars]).map(filled);
+}

@@ -1,0 +1,32 @@
+/** Each is also the name of its flag. */
+export const ANSWER_KINDS = ["move", "not-move", "destroy"] as const;
+
+interface About {
+  /** An address as the state spells it, or a pattern of them. */
+  readonly from: string;
+  /** The absolute path of the root module that holds the object. Without it, any does. */
+  readonly root?: string;
+  /** From `.tfmoved.json`, where it may have outlived its object. */
+  readonly saved?: true;
+  /** The digest of the one object that it is about. */
+  readonly object?: string;
+}
+
+export interface PairAnswer extends About {
+  readonly kind: "move" | "not-move";
+  readonly to: string;
+  /** The root module that declares `to`. Without it, the object's own. */
+  readonly toRoot?: string;
+}
+
+/** A decision of the user's: from a flag, the wizard or `.tfmoved.json`. */
+export type Answer = PairAnswer | (About & { readonly kind: "destroy" });
+
+/** What the answers come to for one stored object. Instances go by their `id`. */
+export interface Ruling {
+  /** The instance that it is. Where there is none of that `id` and type, it is kept for another root or type. */
+  readonly is?: string;
+  readonly isNot?: ReadonlySet<string>;
+  /** `unlessProved` is for an answer that may be about an earlier object at the same address. */
+  readonly destroy?: "always" | "unlessProved";
+}
