@@ -1,19 +1,38 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 
-// What every run needs is bundled, since loading many small files is slow. The rest is loaded when first used.
-const BUNDLED = ["yargs", "semver", "fast-levenshtein", "@exodus/bytes"];
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
+function noticeOf(folder) {
+  const { name, version, license } = manifestOf(folder);
+  const files = readdirSync(folder).filter((file) => /^(?:licen[cs]e|notice)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} would be bundled, and has no licence file.`);
+  const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
+  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+}
 
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: ["src/cli/main.ts"],
+// What every run needs is bundled, since loading many small files is slow. The dependencies load when first used.
+const { metafile } = await build({
+  entryPoints: { main: "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
   format: "esm",
   platform: "node",
+  mainFields: ["module", "main"],
   target: "node20",
-  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  external: Object.keys(manifestOf(".").dependencies),
+  metafile: true,
   logLevel: "warning",
 });
+
+const bundled = Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+writeFileSync(
+  "dist/NOTICES.txt",
+  `${[...new Set(bundled)]
+    .map(noticeOf)
+    .sort()
+    .join(`\n\n${"-".repeat(80)}\n\n`)}\n`,
+);

@@ -1,5 +1,6 @@
-import { relative, resolve } from "node:path";
-import { prune } from "../engine/prune/prune.ts";
+import { resolve } from "node:path";
+import { prune } from "../engine/index.ts";
+import { portableJson } from "../output/json.ts";
 import { renderPruning } from "../output/prune.ts";
 import { writeFiles } from "../output/write.ts";
 import { variableOptions } from "./flags.ts";
@@ -21,9 +22,7 @@ export async function runPrune(flags: PruneFlags, args: readonly string[]): Prom
   const { rewrites, ...report } = pruning;
   if (write) writeFiles(rewrites);
   process.stdout.write(
-    format === "json"
-      ? `${JSON.stringify(report, (key, value) => (key === "file" ? relative(resolve(dir), value) : value), 2)}\n`
-      : renderPruning(pruning, process.cwd(), write, painter()),
+    format === "json" ? portableJson(report, resolve(dir)) : renderPruning(pruning, process.cwd(), write, painter()),
   );
   return 0;
 }

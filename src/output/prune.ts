@@ -1,8 +1,7 @@
 import { groupBy } from "../model/collections.ts";
 import type { KeepReason, KeptBlock, ListedBlock, Pruning } from "../model/pruning.ts";
+import { reportParts, type View } from "./listing.ts";
 import { counted, type Paint, printable, renderPlace, shownPath } from "./terminal.ts";
-
-const MAX_OF_A_SECTION = 60;
 
 const TITLES: Readonly<Record<KeepReason, string>> = {
   pending: "Kept: not applied yet",
@@ -17,17 +16,13 @@ export function renderPruning(
   written: boolean,
   paint: Paint,
 ) {
-  const line = (block: ListedBlock & Partial<KeptBlock>) => {
-    const where = renderPlace(block, cwd) + (block.states?.length ? `, for ${printable(block.states.join(", "))}` : "");
-    return `  ${block.from} → ${block.to} ${paint("dim", `(${where})`)}`;
-  };
-  const section = (style: Parameters<Paint>[0], title: string, blocks: readonly ListedBlock[]) => {
-    const more = blocks.length - MAX_OF_A_SECTION;
-    return [
-      paint("bold", paint(style, `${title} (${blocks.length.toLocaleString("en")})`)),
-      ...blocks.slice(0, MAX_OF_A_SECTION).map(line),
-      ...(more > 0 ? [`  … and ${more.toLocaleString("en")} more; --format json lists all`] : []),
-    ].join("\n");
+  const { section } = reportParts({ paint, cwd });
+  const view: View<ListedBlock & Partial<KeptBlock>> = {
+    pattern: ({ from }) => from,
+    lines(block) {
+      const needers = block.states?.length ? `, for ${printable(block.states.join(", "))}` : "";
+      return [`  ${block.from} → ${block.to} ${paint("dim", `(${renderPlace(block, cwd)}${needers})`)}`];
+    },
   };
 
   const read = states.map(({ name, objects }) => `${printable(name)} (${counted(objects, "object")})`);
@@ -37,12 +32,12 @@ export function renderPruning(
     : `If no other state runs this code, add --write to delete ${what}.`;
   const parts = [
     `Read ${counted(states.length, "state")}: ${read.join(", ")}`,
-    ...(applied.length > 0 ? [section("green", "Applied in every state", applied)] : []),
+    section("green", "Applied in every state", applied, view),
     ...Array.from(
       groupBy(kept, ({ reason }) => reason),
-      ([reason, blocks]) => section("yellow", TITLES[reason], blocks),
+      ([reason, blocks]) => section("yellow", TITLES[reason], blocks, view),
     ),
     applied.length > 0 ? outcome : "There is nothing to prune.",
   ];
-  return `${parts.join("\n\n")}\n`;
+  return `${parts.flat().join("\n\n")}\n`;
 }
