@@ -48,14 +48,18 @@ export async function decodeModule(blocks: readonly Block[], templates?: ParsedT
       type: optional(body.type),
       default: optional(body.default),
       nullable: body.nullable !== false,
-      sensitive: body.sensitive === true,
+      sensitive: isSet(body.sensitive),
     })),
     locals: new Map(
       ofType("locals").flatMap(({ origin, body }) =>
         Object.entries(body).map(([name, value]) => [name, { origin, value: compile(value) }]),
       ),
     ),
-    outputs: byLabel("output", ({ origin, body }) => ({ origin, value: compile(body.value ?? null) })),
+    outputs: byLabel("output", ({ origin, body }) => ({
+      origin,
+      value: compile(body.value ?? null),
+      sensitive: isSet(body.sensitive),
+    })),
     providers: new Map(
       ofType("provider").map(({ origin, body: { alias, for_each, version: _, ...rest } }) => [
         [...origin.labels, ...(alias ? [alias] : [])].join("."),

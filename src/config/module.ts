@@ -12,7 +12,7 @@ export interface Module {
   readonly calls: ReadonlyMap<string, ModuleCall>;
   readonly variables: ReadonlyMap<string, Variable>;
   readonly locals: ReadonlyMap<string, NamedValue>;
-  readonly outputs: ReadonlyMap<string, NamedValue>;
+  readonly outputs: ReadonlyMap<string, Output>;
   /** By `name` or `name.alias`. */
   readonly providers: ReadonlyMap<string, Provider>;
   /** The type of each provider whose local name `required_providers` gives. */
@@ -93,6 +93,10 @@ export interface Variable extends Declaration {
 
 export interface NamedValue extends Declaration {
   readonly value: Expression;
+}
+
+export interface Output extends NamedValue {
+  readonly sensitive: boolean;
 }
 
 export interface Provider extends Declaration {

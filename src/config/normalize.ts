@@ -62,7 +62,7 @@ export function normalizeBlock(block: Block, isRoot: boolean): Block {
         })(body),
       );
     case "output":
-      return withBody(isRoot ? {} : only({ value: asIs })(body));
+      return withBody(isRoot ? {} : only({ value: asIs, sensitive: asIs })(body));
     case "resource":
     case "data":
       return withBody({ ...body, ...metaArguments(body), ...only({ provider: asExpression })(body) });

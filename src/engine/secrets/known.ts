@@ -1,0 +1,27 @@
+import { object, type Value } from "../../model/value.ts";
+import type { Analysis } from "../analysis.ts";
+import { collectSecretLooking } from "./looks.ts";
+
+/** What the states, the plans and the root modules' variables call sensitive. */
+export function markedValues(analyses: readonly Analysis[]): Value[] {
+  return analyses.flatMap(({ project: { state, earlier }, evaluator }) => [
+    ...state.secrets,
+    ...(earlier ? [evaluator, earlier] : [evaluator]).flatMap(({ root, variables }) =>
+      [...root.module.variables].flatMap(([name, { sensitive }]) => (sensitive ? [variables.get(name) ?? null] : [])),
+    ),
+  ]);
+}
+
+/** What only looks secret, on either side. */
+export function secretLookingValues(analyses: readonly Analysis[]): Value[] {
+  const found: Value[] = [];
+  for (const { project, evaluator, pairing } of analyses) {
+    const { objects, dataSources } = project.state;
+    for (const { attributes, address } of [...objects, ...dataSources, ...(project.plan?.dataSources ?? [])])
+      collectSecretLooking(attributes, found, address.resource.type);
+    for (const instance of pairing.evaluation.instances)
+      collectSecretLooking(instance.arguments, found, instance.address.resource.type);
+    collectSecretLooking(object(evaluator.variables), found);
+  }
+  return found;
+}

@@ -1,0 +1,45 @@
+import { isMapping, isSequence, type Mapping, type Value } from "../../model/value.ts";
+
+// Before Terraform 1.8 a state does not mark what a provider calls sensitive, so names and shapes have to tell.
+
+const WORD =
+  "(?:pass(?:word|wd|phrase)?|pwd|secret|token|credential|connection_?string|kube_?config|authorization|" +
+  "(?:api|access|account|auth|client|encryption|license|master|primary|private|secondary|secret|shared|signing)_?key)s?";
+const ENDING = "(?:_(?:base64|b64|data|hash|openssh|pem|pkcs8|raw|string|binary|value|wo|v?\\d+))*";
+const SECRET_NAME = new RegExp(`(?:^|_|(?=password|secret|token))${WORD}${ENDING}$`);
+
+/** A private key, a URL with a password, an assignment to a secret's name, and gzip, which hides what it holds. */
+const SECRET_TEXT = new RegExp(
+  `PRIVATE KEY-----|://[^\\s/:@]*:[^\\s/@]+@|^H4sI|${WORD}\\\\?["']?\\s{0,40}(?:=|:[\\s"\\\\])`,
+  "i",
+);
+
+/** In a type that exists to hold a secret, the attributes that hold it have plain names. */
+const SECRET_TYPE = /password|secret|sensitive|ssm_parameter|random_bytes|vault/;
+const PAYLOAD = /^(?:result|bcrypt_hash|base64|hex|(?:\w+_)?(?:value|data)(?:_json)?|content(?:_base64)?)$/;
+
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])|[-. ]/g, "_").toLowerCase());
+}
+
+export function isSecretText(text: string): boolean {
+  return SECRET_TEXT.test(text);
+}
+
+/** The members of a mapping that look secret, `value` beside `name = "DB_PASSWORD"` too. */
+export function looksSecret(mapping: Mapping, key: string, type = ""): boolean {
+  if (isSecretName(key) || (SECRET_TYPE.test(type) && PAYLOAD.test(key))) return true;
+  const label = key === "value" ? (mapping.entries.get("name") ?? mapping.entries.get("key")) : undefined;
+  return typeof label === "string" && isSecretName(label);
+}
+
+/** Adds what looks secret in a value. `type` is that of the resource whose attributes these are. */
+export function collectSecretLooking(value: Value, found: Value[], type?: string): void {
+  if (isSequence(value)) for (const item of value.items) collectSecretLooking(item, found);
+  if (!isMapping(value)) return;
+  for (const [key, item] of value.entries) {
+    if (item === null) continue;
+    if (looksSecret(value, key, type)) found.push(item);
+    else collectSecretLooking(item, found);
+  }
+}

@@ -1,0 +1,91 @@
+import type { AttributePath } from "../../match/comparison.ts";
+import { readReference } from "../../match/resolver.ts";
+import { documentOf } from "../../match/spelling.ts";
+import type { Instance, StoredObject } from "../../model/inventory.ts";
+import { causes } from "../../model/unknown.ts";
+import { isMapping, isPrimitive, isSequence, type Value } from "../../model/value.ts";
+import type { Analysis } from "../analysis.ts";
+import type { Placement } from "../assessor.ts";
+import { valuesAlong } from "../attribute-paths.ts";
+import { blockAt, moduleAt } from "../declarations.ts";
+import { sensitiveArguments } from "./arguments.ts";
+import { markedValues, secretLookingValues } from "./known.ts";
+import { isSecretText, looksSecret } from "./looks.ts";
+import { SecretTexts } from "./secret-texts.ts";
+
+/** Decides which values a terminal may show. */
+export class Screen {
+  readonly #texts: SecretTexts;
+  /** The collections that are secret as a whole, keys and all. */
+  readonly #wholes: ReadonlySet<Value>;
+
+  constructor(analyses: readonly Analysis[]) {
+    const secrets = [...markedValues(analyses), ...secretLookingValues(analyses)];
+    this.#texts = new SecretTexts(secrets);
+    this.#wholes = new Set(secrets.filter((value) => value !== null && !isPrimitive(value)));
+  }
+
+  /** Gives, for an attribute of a pair, the part of its path that may be shown if its values may not. */
+  of(
+    { evaluator: { root } }: Analysis,
+    placement: Placement,
+    object: StoredObject,
+    instance: Instance,
+    resolved: Value,
+  ): (path: AttributePath) => AttributePath | undefined {
+    const [node, block] = [moduleAt(root, instance.address), blockAt(root, instance.address)];
+    const sensitive = node && block ? sensitiveArguments(node, block) : [];
+    const at = (path: AttributePath) => [object.attributes, resolved].flatMap((side) => valuesAlong(side, path));
+    const readsSecret = (value: Value) =>
+      [...causes(value)].some((cause) => {
+        const source = cause.form === "reference" && placement.get(cause.instance);
+        return source && this.#holdsSecret(readReference(cause, source));
+      });
+    const isSealed = (path: AttributePath) =>
+      sensitive.some((other) => other.length === path.length && startsWith(path, other)) ||
+      at(path).some((value) => this.#wholes.has(value)) ||
+      valuesAlong(instance.arguments, path).some(
+        (value) => !isMapping(value) && !isSequence(value) && readsSecret(value),
+      ) ||
+      at(path.slice(0, -1))
+        .flatMap((parent) => (isSequence(parent) ? parent.items : parent))
+        .some(
+          (parent) =>
+            isMapping(parent) &&
+            looksSecret(parent, path.at(-1) ?? "", path.length === 1 ? instance.address.resource.type : ""),
+        );
+
+    return (path) => {
+      for (const [depth, step] of path.entries()) {
+        if (depth > 0 && this.#texts.areIn(step)) return path.slice(0, depth);
+        if (isSealed(path.slice(0, depth + 1))) return path.slice(0, depth + 1);
+      }
+      const isMarked = object.sensitive.includes(path[0] ?? "");
+      const hidden =
+        sensitive.some((other) => startsWith(other, path)) ||
+        valuesAlong(instance.arguments, path).some(readsSecret) ||
+        at(path).some((value) => (isMarked && typeof value === "boolean") || this.#holdsSecret(value));
+      return hidden ? path : undefined;
+    };
+  }
+
+  #holdsSecret(value: Value): boolean {
+    if (value === null) return false;
+    if (isPrimitive(value)) {
+      const text = String(value);
+      return isSecretText(text) || this.#texts.areIn(text) || this.#holdsSecret(documentOf(text) ?? null);
+    }
+    if (this.#wholes.has(value)) return true;
+    if (isSequence(value)) return value.items.some((item) => this.#holdsSecret(item));
+    if (isMapping(value))
+      return [...value.entries].some(
+        ([key, item]) =>
+          (item !== null && looksSecret(value, key)) || this.#texts.areIn(key) || this.#holdsSecret(item),
+      );
+    return value.form === "template" && value.parts.some((part) => this.#holdsSecret(part));
+  }
+}
+
+function startsWith(path: AttributePath, start: AttributePath): boolean {
+  return start.every((step, index) => path[index] === step);
+}

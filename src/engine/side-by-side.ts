@@ -1,0 +1,114 @@
+import { isIgnored } from "../match/assess.ts";
+import type { AttributePath } from "../match/comparison.ts";
+import { documentOf } from "../match/spelling.ts";
+import { formatKey, isIdentifier, quote } from "../model/address.ts";
+import { memoize, take } from "../model/collections.ts";
+import type { Instance, StoredObject } from "../model/inventory.ts";
+import type { AttributeRow } from "../model/side-by-side.ts";
+import { SELF } from "../model/symbol.ts";
+import { causes, type Unknown } from "../model/unknown.ts";
+import { isMapping, isPrimitive, isSequence, primitiveText, sortedEntries, type Value } from "../model/value.ts";
+import type { Analysis } from "./analysis.ts";
+import { Assessor, surePlacement } from "./assessor.ts";
+import { valuesAlong } from "./attribute-paths.ts";
+import { Screen } from "./secrets/screen.ts";
+
+const HIDDEN = "(sensitive)";
+
+export type SideBySide = (analysis: Analysis, object: StoredObject, instance: Instance) => AttributeRow[];
+
+/** Compares pairs for a terminal, differences first. `analysis` is the instance's, and a secret of any of them is hidden. */
+export function sideBySide(analyses: readonly Analysis[]): SideBySide {
+  const screenOf = memoize((all: readonly Analysis[]) => new Screen(all));
+  const viewOf = memoize((analysis: Analysis) => {
+    const placement = surePlacement(analysis);
+    const undecided = new Set(
+      [
+        ...analysis.pairing.proposal.candidates,
+        ...[...analysis.assumed.values()].flatMap(({ pairs }) => pairs.map(({ instance }) => instance)),
+      ].map(({ id }) => id),
+    );
+    return { placement, undecided, assessor: new Assessor(analysis, placement) };
+  });
+
+  return (analysis, object, instance) => {
+    const { placement, undecided, assessor } = viewOf(analysis);
+    const args = assessor.resolve(instance.arguments);
+    const { conflicts, openings, hints, blind, agreements } = assessor.assess(instance, object);
+    const hiddenAt = screenOf(analyses).of(analysis, placement, object, instance, args);
+    const readsNew = (value: Value) =>
+      take(causes(value), 1, (cause) => cause.form === "reference" && !undecided.has(cause.instance)).length > 0;
+
+    const rows = new Map<string, AttributeRow>();
+    const seen = new Set<string>();
+    const add = (verdict: AttributeRow["verdict"], findings: readonly { readonly path: AttributePath }[]) => {
+      for (const { path: whole } of findings) {
+        if (seen.has(whole.join("\0"))) continue;
+        seen.add(whole.join("\0"));
+        const hidden = hiddenAt(whole);
+        const path = spellPath(hidden ?? whole);
+        const shown = (side: Value) => (hidden ? HIDDEN : spellAll(valuesAlong(side, whole)));
+        const configured = verdict === "stored" ? "" : shown(args);
+        if (!rows.has(path)) rows.set(path, { path, verdict, stored: shown(object.attributes), configured });
+      }
+    };
+    if (conflicts.some(({ kind }) => kind === "provider")) {
+      const [stored, configured] = [quote(object.provider ?? "unknown"), quote(instance.provider)];
+      rows.set("provider", { path: "provider", verdict: "differs", stored, configured });
+    }
+    add("differs", [...conflicts, ...openings.filter(({ value }) => readsNew(value))]);
+    add("open", [...openings, ...blind]);
+    add("same", agreements);
+    const named = new Set(agreements.map(({ path }) => path[0]));
+    const all = Array.from(args.entries.keys(), (name) => ({ path: [name] }));
+    add(
+      "ignored",
+      [...hints, ...all.filter(({ path }) => !named.has(path[0]))].filter(({ path }) => isIgnored(instance, path)),
+    );
+    if (isPrimitive(object.attributes.entries.get("id") ?? null)) add("stored", [{ path: ["id"] }]);
+    return [...rows.values()];
+  };
+}
+
+function spellName(name: string): string {
+  return isIdentifier(name) && !/\p{Cf}/u.test(name) ? name : quote(name);
+}
+
+function spellPath(path: AttributePath): string {
+  return path.map(spellName).join(".");
+}
+
+function spellAll(values: readonly Value[]): string {
+  return values.length === 0 ? "null" : values.map(spell).join(", ");
+}
+
+/** As HCL, on one line. `quote` spells out whatever a terminal would act on. */
+function spell(value: Value): string {
+  if (value === null) return "null";
+  if (typeof value === "string") {
+    // With its keys in one order, a document shows where it really differs.
+    const document = documentOf(value);
+    return document === undefined ? quote(value) : spell(document);
+  }
+  if (isPrimitive(value)) return primitiveText(value);
+  if (isSequence(value)) return `[${value.items.map(spell).join(", ")}]`;
+  if (!isMapping(value)) return spellUnknown(value);
+  const entries = sortedEntries(value).filter(([, item]) => item !== null);
+  return `{${entries.map(([key, item]) => `${spellName(key)} = ${spell(item)}`).join(", ")}}`;
+}
+
+function spellUnknown(unknown: Unknown): string {
+  if (unknown.form === "reference")
+    return (
+      unknown.instance +
+      unknown.path
+        .filter((step) => step !== SELF)
+        .map((step) => (typeof step === "string" ? `.${spellName(step)}` : formatKey(step)))
+        .join("")
+    );
+  if (unknown.form !== "template") return "(not known yet)";
+  const parts = unknown.parts.map((part) =>
+    typeof part === "string" ? quote(part).slice(1, -1) : `\${${spellUnknown(part)}}`,
+  );
+  return `"${parts.join("")}"`;
+}

@@ -1,0 +1,56 @@
+import type { AttributeRow } from "../model/side-by-side.ts";
+import type { Paint } from "./terminal.ts";
+
+const SIGNS = {
+  differs: ["≠", "red"],
+  open: ["?", "yellow"],
+  same: ["=", "green"],
+  ignored: ["~", "dim"],
+  stored: [" ", "dim"],
+} as const;
+
+export interface TableLayout {
+  readonly width: number;
+  readonly maxRows: number;
+  readonly paint: Paint;
+}
+
+function cut(text: string, width: number): string {
+  const letters = [...text.slice(0, 2 * width + 2)];
+  return letters.length > width ? `${letters.slice(0, width - 1).join("")}…` : text;
+}
+
+/** Two long texts lose the start that they share, so that the difference is in view. */
+function fromDifference({ stored, configured }: AttributeRow, width: number): [string, string] {
+  let shared = 0;
+  while (shared < stored.length && stored[shared] === configured[shared]) shared++;
+  if (stored === configured || shared < width - 4) return [stored, configured];
+  const rest = (text: string) => `…${text.slice(shared - Math.floor(width / 3)).replace(/^[\udc00-\udfff]/, "")}`;
+  return [rest(stored), rest(configured)];
+}
+
+/** A heading and a line an attribute, no more than `maxRows` of them. The signs tell without colour. */
+export function renderSideBySide(rows: readonly AttributeRow[], { width, maxRows, paint }: TableLayout): string[] {
+  const shown = rows.length > maxRows ? rows.slice(0, maxRows - 1) : rows;
+  const widest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, text.length), 0);
+  const pathWidth = Math.min(widest(shown.map(({ path }) => path)), Math.floor(width / 3));
+  const room = Math.max(16, width - pathWidth - 6);
+  const left = Math.min(Math.max(widest(shown.map(({ stored }) => stored)), "state".length), Math.floor(room / 2));
+  const line = (sign: string, path: string, stored: string, configured: string) =>
+    `${sign} ${cut(path, pathWidth).padEnd(pathWidth)}  ${cut(stored, left).padEnd(left)}  ${cut(configured, room - left)}`.trimEnd();
+
+  const lines = shown.map((row) => {
+    const [sign, style] = SIGNS[row.verdict];
+    const texts =
+      row.verdict === "differs" ? fromDifference(row, Math.floor(room / 2)) : ([row.stored, row.configured] as const);
+    return line(paint(style, sign), row.path, ...texts);
+  });
+  const omitted = rows.slice(shown.length);
+  const differing = omitted.filter(({ verdict }) => verdict === "differs").length;
+  const more = `  … and ${omitted.length} more${differing > 0 ? `, of which ${differing} differ` : ""}`;
+  return [
+    paint("dim", line(" ", "", "state", "configuration")),
+    ...lines,
+    ...(omitted.length > 0 ? [paint("dim", more)] : []),
+  ];
+}
