@@ -2,6 +2,7 @@ import yargs from "yargs";
 import packageJson from "../../package.json" with { type: "json" };
 import { InputError } from "../model/diagnostic.ts";
 import { renderDiagnostic } from "../output/terminal.ts";
+import { completionCommand } from "./completion.ts";
 import type { Job } from "./flags.ts";
 import { pruneCommand } from "./prune-options.ts";
 import { suggestCommand } from "./suggest-options.ts";
@@ -30,7 +31,7 @@ export async function main(given: readonly string[]): Promise<number> {
       .command(suggestCommand(args, start))
       .command(verifyCommand(args, start))
       .command(pruneCommand(args, start))
-      .completion("completion", "Print a completion script for bash or zsh")
+      .command(completionCommand(start))
       .parserConfiguration({
         "dot-notation": false,
         "camel-case-expansion": false,

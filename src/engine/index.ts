@@ -1,4 +1,5 @@
 export type { VariableOption } from "../config/assignments.ts";
+export type { Answer } from "../model/answer.ts";
 export { type Diagnostic, InputError } from "../model/diagnostic.ts";
 export type { Pruning } from "../model/pruning.ts";
 export type { Report, Suggestion } from "../model/report.ts";
