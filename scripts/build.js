@@ -12,6 +12,17 @@ function noticeOf(folder) {
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }
 
+/** yargs measures its help by graphemes, and setting that up takes longer than starting Node.js. The help is ASCII. */
+const plainWidth = {
+  name: "plain-width",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^string-width$/ }, ({ path, importer }) =>
+      /node_modules.(?:yargs|cliui|wrap-ansi)\b/.test(importer) ? { path, namespace: "plain" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "plain" }, () => ({ contents: "export default (text) => text.length;" }));
+  },
+};
+
 rmSync("dist", { recursive: true, force: true });
 // What every run needs is bundled, since loading many small files is slow. The dependencies load when first used.
 const { metafile } = await build({
@@ -24,6 +35,7 @@ const { metafile } = await build({
   mainFields: ["module", "main"],
   target: "node20",
   external: Object.keys(manifestOf(".").dependencies),
+  plugins: [plainWidth],
   metafile: true,
   logLevel: "warning",
 });
