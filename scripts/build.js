@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -26,7 +27,7 @@ const plainWidth = {
 rmSync("dist", { recursive: true, force: true });
 // What every run needs is bundled, since loading many small files is slow. The dependencies load when first used.
 const { metafile } = await build({
-  entryPoints: { main: "src/cli/main.ts", index: "src/index.ts" },
+  entryPoints: { main: "src/cli/start.ts", index: "src/index.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -48,3 +49,4 @@ writeFileSync(
     .sort()
     .join(`\n\n${"-".repeat(80)}\n\n`)}\n`,
 );
+writeFileSync("dist/help.txt", execFileSync(process.execPath, ["bin/tfmoved.js", "-h"]));
