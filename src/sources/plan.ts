@@ -16,6 +16,8 @@ export interface Plan {
   readonly variables: ReadonlyMap<string, Json>;
   /** One for the current object of each managed instance. */
   readonly changes: readonly Change[];
+  /** How many deposed objects it destroys. */
+  readonly deposed: number;
   readonly outline: Outline;
   /** Why it leaves instances out, if it does. */
   readonly gap: "errored" | "partial" | undefined;
@@ -92,6 +94,7 @@ function decode(json: JsonObject, file: string): Plan {
       }),
     ),
     changes,
+    deposed: entries.length - changes.length,
     outline,
     gap: json.errored === true ? "errored" : partial ? "partial" : undefined,
   };
