@@ -2,10 +2,13 @@ import { resolve } from "node:path";
 import { locatingErrors } from "../config/blocks.ts";
 import type { Suggestion } from "../model/report.ts";
 import { type Analysis, analyse, type Target } from "./analysis.ts";
+import { answerWarnings, checkAnswers } from "./answers/check.ts";
 import { checkOutFile } from "./block-files.ts";
 import { editsFor } from "./edits.ts";
+import { withStakes } from "./impact/stakes.ts";
 import { leftovers } from "./leftovers.ts";
 import { analyseAcrossRoots } from "./roots.ts";
+import { PathScreen } from "./secrets/paths.ts";
 import { openTargets, type Request } from "./targets.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -17,7 +20,9 @@ export function suggest(request: Request = {}): Promise<Suggestion> {
 export async function analyseAll(targets: readonly Target[]): Promise<Analysis[]> {
   const alone: Analysis[] = [];
   for (const target of targets) alone.push(await analyse(target));
-  return targets.some(({ label }) => label.root) ? analyseAcrossRoots(alone) : alone;
+  const analyses = targets.some(({ label }) => label.root) ? await analyseAcrossRoots(alone) : alone;
+  checkAnswers(analyses);
+  return analyses;
 }
 
 export async function suggestionOf(analyses: readonly Analysis[], request: Request): Promise<Suggestion> {
@@ -27,12 +32,13 @@ export async function suggestionOf(analyses: readonly Analysis[], request: Reque
   const rest = await leftovers(analyses);
   const unsettled = rest.questions.length + rest.destroyed.length + rest.unknown.length > 0;
   for (const analysis of analyses) warnings.push(...(await warningsOf(analysis, unsettled)));
-  const distinct = new Map([...warnings, ...edits.warnings].map((warning) => [JSON.stringify(warning), warning]));
+  const distinct = new Map(
+    [...warnings, ...answerWarnings(analyses), ...edits.warnings].map((warning) => [JSON.stringify(warning), warning]),
+  );
   return {
     formatVersion: 1,
     engine: analyses[0]?.project.engine ?? "terraform",
-    moves,
-    ...rest,
+    ...new PathScreen(analyses).report(withStakes(analyses, { moves, ...rest })),
     ...edits,
     warnings: [...distinct.values()],
   };

@@ -45,7 +45,7 @@ export interface Dependants {
  * It holds addresses and attribute paths, never values. A field is there only where it applies.
  */
 export interface Stakes {
-  /** `lapses`: the block is gone from the old address, and its guard with it. `refuses`: the plan fails. */
+  /** `lapses`: the guard is no longer at the old address. `refuses`: the plan fails. */
   readonly preventDestroy?: "lapses" | "refuses";
   readonly dependants?: Dependants;
   /** The types of the provisioners that would run again, on the new object. */

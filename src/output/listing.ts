@@ -1,7 +1,9 @@
 import { configAddress, parseAddress } from "../model/address.ts";
 import { groupBy } from "../model/collections.ts";
-import type { Addressed, Located, ReportedMove, ReportedQuestion, UnknownBlock } from "../model/report.ts";
+import type { Destroyed, Located, ReportedMove, ReportedQuestion, UnknownBlock } from "../model/report.ts";
+import type { AtStake } from "../model/stakes.ts";
 import { describeDoubt, describeMove, describeNeeds } from "./phrases.ts";
+import { describeAfterMove, describeStakes, summarizeStakes } from "./stakes.ts";
 import { type Paint, printable, renderPlace, shownPath } from "./terminal.ts";
 
 /** Beyond these the report no longer reads at a glance, and JSON has the rest. */
@@ -40,6 +42,8 @@ function listing<T>(items: readonly T[], view: View<T>): string[] {
 /** The parts of a text report: a `section` shows its items through a view, and is nothing when it has none. */
 export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cwd: string }) {
   const note = (text: string) => paint("dim", `      ${printable(text)}`);
+  const warnings = ({ stakes }: AtStake) =>
+    describeStakes(stakes).map((phrase) => `      ${paint("yellow", "!")} ${printable(phrase)}`);
   const at = ({ environment, root }: Located, address: string) => {
     const where = root ? shownPath(root, cwd) : environment && printable(environment);
     return where ? `${where}: ${address}` : address;
@@ -49,7 +53,14 @@ export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cw
     `${at(move, spell(move.from))} → ${at({ root: move.toRoot }, spell(move.to))}`;
   const move: View<ReportedMove> = {
     pattern: (item) => arrow(item, patternOf),
-    lines: (item) => [`  ${arrow(item, (address) => address)}`, note(describeMove(item))],
+    lines(item) {
+      const spared = summarizeStakes(item.stakes);
+      return [
+        `  ${arrow(item, (address) => address)}`,
+        note([describeMove(item), describeAfterMove(item.stakes)].filter(Boolean).join("; ")),
+        ...(spared ? [note(`without this move, ${spared}`)] : []),
+      ];
+    },
   };
   const question: View<ReportedQuestion> = {
     pattern: (item) => at(item, patternOf(item.from)),
@@ -63,12 +74,16 @@ export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cw
         `  ${at(item, item.from)} → ${best} ?`,
         ...(others.length > 0 ? [note(alternatives)] : []),
         note(describeDoubt(item)),
+        ...warnings(item),
       ];
     },
   };
-  const marked = (sign: string): View<Addressed> => ({
+  const marked = (sign: string): View<Destroyed> => ({
     pattern: (item) => at(item, patternOf(item.address)),
-    lines: (item) => [`  ${sign} ${at(item, item.address)}`],
+    lines: (item) => [
+      `  ${sign} ${at(item, item.address)}${item.confirmed ? paint("dim", " (as you said)") : ""}`,
+      ...warnings(item),
+    ],
   });
   const block: View<UnknownBlock> = {
     pattern: (item) => at(item, item.address),

@@ -53,12 +53,10 @@ export function nextSteps(
       `Run ${scripts.length === 1 ? "the script" : "each script"} before any apply${all.length > 0 ? "; the blocks take effect after it" : ""}:${runs.join("")}`,
     );
   }
-  const across = questions.some(({ candidates }) => candidates.some(({ toRoot }) => toRoot))
-    ? ", or across roots removed and import blocks"
-    : "";
   if (questions.length > 0)
     steps.push(
-      `For each question that is a move, add a moved block${across}. Left alone, the object is destroyed or replaced.`,
+      "Answer the questions: run tfmoved on a terminal, or add --move FROM=TO, --not-move FROM=TO or --destroy ADDRESS.\n" +
+        "     Left alone, each object is destroyed or replaced. `tfmoved explain ADDRESS` shows the evidence.",
     );
   if (unknown.length > 0) steps.push("Supply what the unexpanded blocks need, and run tfmoved again.");
   if (steps.length === 0 && !products) return "No moves are needed.";

@@ -5,7 +5,7 @@ export function some(names: readonly string[]): string {
   return names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
 }
 
-function describeEvidence(evidence: Evidence): string {
+export function describeEvidence(evidence: Evidence): string {
   switch (evidence.kind) {
     case "address":
       return "Terraform would have moved it by itself";
@@ -30,10 +30,10 @@ function describeEvidence(evidence: Evidence): string {
   }
 }
 
-export function describeMove({ evidence, differing }: ReportedMove): string {
-  return [...evidence.map(describeEvidence), ...(differing.length > 0 ? [`edited: ${some(differing)}`] : [])].join(
-    "; ",
-  );
+export function describeMove({ evidence, differing, stakes }: ReportedMove): string {
+  // `describeAfterMove` says it better, where there is a plan to speak of.
+  const edits = differing.length > 0 && !stakes?.afterMove ? [`edited: ${some(differing)}`] : [];
+  return [...evidence.map(describeEvidence), ...edits].join("; ");
 }
 
 export function describeNeed({ kind, name }: Need): string {

@@ -33,7 +33,7 @@ function describeDependants({ count, replaced, triggered, atLeast, listed }: Dep
   const shown = listed.slice(0, SHOWN_DEPENDANTS).map(describeDependant);
   const more = count > shown.length ? ` and ${(count - shown.length).toLocaleString("en")} more` : "";
   const summary = [`${atLeast ? "at least " : ""}${counted(count, "dependant")} would change`, ...fates].join(", ");
-  return `${summary}: ${shown.join(", ")}${more}`;
+  return shown.length > 0 ? `${summary}: ${shown.join(", ")}${more}` : summary;
 }
 
 function provisioners(types: readonly string[] | undefined, kind: string, fate: string): string | undefined {
@@ -41,7 +41,7 @@ function provisioners(types: readonly string[] | undefined, kind: string, fate: 
 }
 
 const GUARDS = {
-  lapses: "prevent_destroy would not stop it, as the block is gone from the old address",
+  lapses: "prevent_destroy would not stop it, as it no longer guards the old address",
   refuses: "prevent_destroy would fail the plan",
 } as const;
 
@@ -59,6 +59,15 @@ export function describeStakes(stakes: Stakes = {}): string[] {
         ? `the new object would collide with it on ${collision.attribute}, under create_before_destroy`
         : `the new object may collide with it on ${collision.attribute}`),
   ].flatMap((phrase) => phrase ?? []);
+}
+
+/** The same in one line, for a move that is sure: no names, and no mere risks. */
+export function summarizeStakes({ dependants, collision, ...rest }: Stakes = {}): string {
+  return describeStakes({
+    ...rest,
+    ...(dependants && { dependants: { ...dependants, listed: [] } }),
+    ...(collision?.certain && { collision }),
+  }).join("; ");
 }
 
 /** What still changes once the object is moved. */

@@ -1,7 +1,9 @@
 import { groupBy } from "../model/collections.ts";
 import type { Suggestion } from "../model/report.ts";
+import { byConsequence } from "../model/stakes.ts";
 import { reportParts } from "./listing.ts";
 import { nextSteps, type TextContext } from "./next-steps.ts";
+import { describeForecast } from "./stakes.ts";
 
 export function renderText(suggestion: Suggestion, context: TextContext): string {
   const { section, move, question, marked, block } = reportParts(context);
@@ -16,12 +18,14 @@ export function renderText(suggestion: Suggestion, context: TextContext): string
       moves.get("conflicting") ?? [],
       move,
     ),
-    section("yellow", "Questions", suggestion.questions, question),
-    section("red", "Will be destroyed", suggestion.destroyed, marked("-")),
+    section("yellow", "Questions", byConsequence(suggestion.questions), question),
+    section("red", "Will be destroyed", byConsequence(suggestion.destroyed), marked("-")),
     section("bold", "Will be created", suggestion.created, marked("+")),
     section("bold", "Will be forgotten, as a removed block says", suggestion.forgotten, marked(".")),
     section("yellow", "Could not be expanded", suggestion.unknown, block),
     section("yellow", "Gone from their addresses, perhaps into those blocks", suggestion.undetermined, marked("?")),
   ];
-  return `${[...sections.flat(), nextSteps(suggestion, context)].join("\n\n")}\n`;
+  const found = sections.flat();
+  const forecast = suggestion.forecast && found.length > 0 ? [describeForecast(suggestion.forecast).join("\n")] : [];
+  return `${[...found, ...forecast, nextSteps(suggestion, context)].join("\n\n")}\n`;
 }

@@ -1,0 +1,129 @@
+import { formatAddress } from "../../model/address.ts";
+import { memoize } from "../../model/collections.ts";
+import type { Instance, StoredObject } from "../../model/inventory.ts";
+import type { Located, Report } from "../../model/report.ts";
+import type { AtStake, Forecast, Stakes } from "../../model/stakes.ts";
+import type { Analysis } from "../analysis.ts";
+import { blockAt } from "../declarations.ts";
+import type { Standing } from "../existing.ts";
+import { attributesOf, dependantsFinder, holdersOf } from "./dependants.ts";
+import { type Estimate, estimate } from "./estimate.ts";
+import { forecastOf } from "./forecast.ts";
+import { lifecycleStakes } from "./lifecycle.ts";
+import type { Change } from "./spread.ts";
+
+type Fates = Pick<Report, "moves" | "questions" | "destroyed" | "undetermined">;
+
+/** One object of a report, and the instance that it is or may be. */
+interface Subject {
+  readonly home: Analysis;
+  readonly standing: Standing;
+  readonly host: Analysis;
+  readonly instance: Instance | undefined;
+}
+
+const standingsOf = memoize(
+  ({ pairing }: Analysis) =>
+    new Map(pairing.standings.map((standing) => [formatAddress(standing.object.address), standing])),
+);
+
+/** Adds to a report's entries what is at stake for each, and forecasts the plan. */
+export function withStakes<T extends Fates>(
+  analyses: readonly Analysis[],
+  fates: T,
+): T & { readonly forecast: Forecast } {
+  const analysisOf = ({ environment, root }: Located) =>
+    analyses.find(({ label }) => label.environment === environment && label.root === root);
+  const standingOf = (entry: Located, address: string) => {
+    const home = analysisOf(entry);
+    return home && standingsOf(home).get(address);
+  };
+  const paired = new Set(analyses.flatMap(({ sure }) => sure.map(({ object }) => object)));
+  const undetermined = new Set(fates.undetermined.flatMap((entry) => standingOf(entry, entry.address)?.object ?? []));
+  const estimateOf = memoize((analysis: Analysis) => estimate(analysis, paired, undetermined));
+
+  const subjectOf = (entry: Located, from: string, { to = "", toRoot }: { to?: string; toRoot?: string } = {}) => {
+    const [home, standing] = [analysisOf(entry), standingOf(entry, from)];
+    const host = toRoot ? analysisOf({ root: toRoot }) : home;
+    return home && host && standing && { home, standing, host, instance: estimateOf(host).instances.get(to) };
+  };
+  const asked = fates.questions.map((entry) => subjectOf(entry, entry.from, entry.candidates[0]));
+  const count = fates.moves.length + fates.questions.length + fates.destroyed.length;
+  const judge = new Judge(
+    estimateOf,
+    asked.filter((subject) => subject !== undefined),
+    count,
+  );
+  const staked = <E extends AtStake>(entry: E, subject: Subject | undefined, isMove = false): E => {
+    const stakes = subject ? judge.stakesOf(subject, isMove) : {};
+    return Object.keys(stakes).length > 0 ? { ...entry, stakes } : entry;
+  };
+  return {
+    forecast: forecastOf(analyses.map((analysis) => ({ estimate: estimateOf(analysis), plan: analysis.project.plan }))),
+    ...fates,
+    moves: fates.moves.map((entry) => staked(entry, subjectOf(entry, entry.from, entry), true)),
+    questions: fates.questions.map((entry, index) => staked(entry, asked[index])),
+    destroyed: fates.destroyed.map((entry) => staked(entry, subjectOf(entry, entry.address))),
+  };
+}
+
+class Judge {
+  readonly #estimateOf: (analysis: Analysis) => Estimate;
+  readonly #finderOf: (analysis: Analysis) => ReturnType<typeof dependantsFinder>;
+  readonly #holdersOf = memoize(({ withMoves, wiring }: Estimate) => holdersOf(withMoves, wiring));
+
+  constructor(estimateOf: (analysis: Analysis) => Estimate, asked: readonly Subject[], count: number) {
+    this.#estimateOf = estimateOf;
+    // What hangs on a question is usually in question too, and counts as if it went to its first candidate.
+    this.#finderOf = memoize((analysis: Analysis) => {
+      const { wiring, withMoves } = estimateOf(analysis);
+      const hoped = asked.flatMap(({ host, instance, standing }): [string, StoredObject][] =>
+        host === analysis && instance ? [[instance.id, standing.object]] : [],
+      );
+      return dependantsFinder(
+        wiring,
+        hoped.length > 0 ? new Map([...withMoves.placement, ...hoped]) : withMoves.placement,
+        count,
+      );
+    });
+  }
+
+  stakesOf(subject: Subject, isMove: boolean): Stakes {
+    const { host, instance, standing } = subject;
+    const { withMoves } = this.#estimateOf(host);
+    const rest = instance && (isMove ? withMoves.changes.get(instance.id) : withMoves.edit(instance, standing.object));
+    return {
+      ...this.#ofLoss(subject, isMove ? "withoutMoves" : "withMoves"),
+      ...(rest && {
+        afterMove: { action: rest.action === "replace" ? "replace" : "update", attributes: attributesOf(rest) },
+      }),
+    };
+  }
+
+  /** Nothing, where Terraform would keep the object and only update it. */
+  #ofLoss({ home, standing, host, instance }: Subject, plan: "withMoves" | "withoutMoves"): Stakes {
+    const { object, address, fate } = standing;
+    const { destroyed, changes, placement } = this.#estimateOf(home)[plan];
+    const isReplaced = (id: string) => placement.get(id) === object && changes.get(id)?.action === "replace";
+    if (!destroyed.has(object) && !isReplaced(formatAddress(address))) return {};
+
+    const action = instance && this.#estimateOf(host)[plan].changes.get(instance.id)?.action;
+    const first: Change[] | undefined = instance
+      ? action && [{ instance, action, paths: [] }]
+      : this.#holdersOf(this.#estimateOf(home)).get(object);
+    const dependants = first && this.#finderOf(host)(first, instance);
+    const earlier = blockAt(home.project.earlier?.root, object.address);
+    const { destroyProvisionersSkipped, ...own } = lifecycleStakes(
+      object,
+      action && action !== "update" ? instance : undefined,
+      {
+        remaining: blockAt(home.evaluator.root, address),
+        earlier,
+        next: instance && blockAt(host.evaluator.root, instance.address),
+      },
+    );
+    // A `removed` block may carry the provisioners on.
+    const skipped = fate === "open" && destroyProvisionersSkipped && { destroyProvisionersSkipped };
+    return { ...own, ...skipped, ...(dependants && { dependants }) };
+  }
+}
