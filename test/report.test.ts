@@ -29,10 +29,14 @@ Will be destroyed (1)
 Will be created (1)
   + x_bucket.audit
 
+Without the moves: 3 to add, 0 to change, 3 to destroy (estimate)
+With the moves: 2 to add, 0 to change, 2 to destroy (estimate)
+
 Next
   1. Write 1 moved block to moved.tf:
      tfmoved --write
-  2. For each question that is a move, add a moved block. Left alone, the object is destroyed or replaced.
+  2. Answer the questions: run tfmoved on a terminal, or add --move FROM=TO, --not-move FROM=TO or --destroy ADDRESS.
+     Left alone, each object is destroyed or replaced. \`tfmoved explain ADDRESS\` shows the evidence.
   3. Prove it with a real plan:
      tfmoved verify
 `);

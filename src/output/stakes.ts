@@ -33,7 +33,7 @@ function describeDependants({ count, replaced, triggered, atLeast, listed }: Dep
   const shown = listed.slice(0, SHOWN_DEPENDANTS).map(describeDependant);
   const more = count > shown.length ? ` and ${(count - shown.length).toLocaleString("en")} more` : "";
   const summary = [`${atLeast ? "at least " : ""}${counted(count, "dependant")} would change`, ...fates].join(", ");
-  return shown.length > 0 ? `${summary}: ${shown.join(", ")}${more}` : summary;
+  return `${summary}: ${shown.join(", ")}${more}`;
 }
 
 function provisioners(types: readonly string[] | undefined, kind: string, fate: string): string | undefined {
@@ -61,11 +61,11 @@ export function describeStakes(stakes: Stakes = {}): string[] {
   ].flatMap((phrase) => phrase ?? []);
 }
 
-/** The same in one line, for a move that is sure: no names, and no mere risks. */
+/** The same in one line, for a move that is sure: one dependant by name, and no mere risks. */
 export function summarizeStakes({ dependants, collision, ...rest }: Stakes = {}): string {
   return describeStakes({
     ...rest,
-    ...(dependants && { dependants: { ...dependants, listed: [] } }),
+    ...(dependants && { dependants: { ...dependants, listed: dependants.listed.slice(0, 1) } }),
     ...(collision?.certain && { collision }),
   }).join("; ");
 }
