@@ -66,8 +66,8 @@ export function writeFiles(edits: readonly (FileEdit | Rewrite)[]): void {
       const exists = fs.lstatSync(current, { throwIfNoEntry: false });
       // A link stays a link, and a read-only file stays untouched.
       const target = exists ? fs.realpathSync(current) : current;
-      if (exists) fs.accessSync(target, fs.constants.W_OK);
-      const existing = exists && fs.readFileSync(target);
+
+      const existing = exists && fs.readFileSync(target, { flag: "r+" });
       const mode = edit.kind === "script" ? 0o777 : 0o666;
       const temporary = stage(target, contentOf(edit, existing), mode, temporaries);
       return { target, temporary, backup: existing && stage(target, existing, mode, temporaries) };

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { expect, vi } from "vitest";
 import { describeWith } from "./binaries.ts";
 import { commit, repositoryWith } from "./git.ts";
 import { parseMarkdown } from "./markdown.ts";
@@ -28,7 +29,7 @@ export function freshClone() {
 }
 
 /** The user's registry and cache, without what `npm test` says of this package. */
-export const NPM_ENVIRONMENT = {
+const NPM_ENVIRONMENT = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) => !/^(?:npm_(?!config_)|npm_config_local_prefix|GIT_|NODE_ENV)/.test(name),
@@ -48,8 +49,15 @@ export function shell(cwd, script, env = {}) {
   });
 }
 
+export function succeeds(cwd, script, env = {}) {
+  const { status, stdout, stderr } = shell(cwd, script, env);
+  expect(status, `${script}\n${stdout}${stderr}`).toBe(0);
+  return stdout;
+}
+
 /** A suite that installs packages, and so needs a registry. */
 export function describeInstalling(name, suite) {
+  vi.setConfig({ testTimeout: 300_000, hookTimeout: 120_000 });
   describeWith("npm", name, suite, { probe: ["view", "yaml", "name", "--prefer-offline", "--fetch-retries=0"] });
 }
 
