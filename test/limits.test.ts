@@ -73,7 +73,7 @@ test("a value that is nested almost to the limit is matched", async () => {
   expect((await outcome(dir)).moves).toEqual({ "x_a.old": "x_a.a" });
 });
 
-test.todo("stored JSON text of any depth is compared", async () => {
+test("stored JSON text of any depth is compared", async () => {
   const input = nested(3000, '"core-1"');
   const dir = project({ "x_a.old": { input } }, using(JSON.stringify(input)));
   expect((await outcome(dir)).moves).toEqual({ "x_a.old": "x_a.a" });

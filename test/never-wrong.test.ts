@@ -1,115 +1,145 @@
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { block, outcome, project, write } from "./support/project.ts";
+import { analyseAll } from "../src/engine/suggest.ts";
+import { openTargets } from "../src/engine/targets.ts";
+import { formatAddress } from "../src/model/address.ts";
+import { isDeclared } from "../src/moves/declared.ts";
+import { simulate } from "../src/moves/simulate.ts";
+import { describeWith } from "./support/binaries.ts";
+import { outcome, plannedChanges, run, stateOf, write } from "./support/project.ts";
+import { filesOf, isSamePlace, pairsOf, refactorings, storedBy, truthOf } from "./support/tenants.ts";
+import { folderWith, writeFiles } from "./support/workspace.ts";
 
-// An estate of tenants, each with a named app, a secret that the app may hold, a link that only refers to the app,
-// and a generic address. It is laid out one way in the state and another in the configuration, while tenants
-// come, go, change places and are edited.
+const { TFMOVED_SEED = 1, TFMOVED_RUNS = 120, TFMOVED_REAL_RUNS = 4 } = process.env;
 
-const MEMBERS = ["app", "secret", "link", "ip"];
-const LAYOUTS = ["flat", "count", "for_each", "calls", "call_count", "call_for_each"];
-const NAMES = ["ash", "birch", "cedar", "elm", "fir", "oak"];
-
-const side = fc.record({
-  layout: fc.constantFrom(...LAYOUTS),
-  label: fc.constantFrom("a", "b"),
-  tenants: fc.shuffledSubarray(NAMES, { minLength: 1 }),
-});
-const refactoring = fc.record({
-  before: side,
-  after: side,
-  edited: fc.subarray(NAMES, { maxLength: 2 }),
-  holdsSecret: fc.boolean(),
-  idIsName: fc.boolean(),
-  reversed: fc.boolean(),
-});
-
-function addressOf({ layout, label, tenants }, tenant, member) {
-  const index = tenants.indexOf(tenant);
-  return {
-    flat: `x_${member}.${label}${index}`,
-    count: `x_${member}.${label}[${index}]`,
-    for_each: `x_${member}.${label}["${tenant}"]`,
-    calls: `module.${label}${index}.x_${member}.this`,
-    call_count: `module.${label}[${index}].x_${member}.this`,
-    call_for_each: `module.${label}["${tenant}"].x_${member}.this`,
-  }[layout];
-}
-
-function stored({ before, holdsSecret, idIsName, reversed }) {
-  const entries = before.tenants.flatMap((tenant) => {
-    const serial = 7001 * (NAMES.indexOf(tenant) + 1);
-    const [id, result] = [idIsName ? tenant : `app-${serial}`, `s3cr3t-${serial}`];
-    const attributes = {
-      app: { id, arn: `arn:x:app/${id}`, name: tenant, size: "small", secret: holdsSecret ? result : null },
-      secret: { id: "none", length: 24, result },
-      link: { id: `link-${serial}`, app_id: id },
-      ip: { id: `ip-${serial}`, domain: "public" },
+/** Checks a property of random refactorings. It is given `folder`, which makes a folder that lasts for one sample. */
+function holds(name, runs, property) {
+  test(name, { timeout: 0 }, async () => {
+    const top = folderWith();
+    const check = async (sample) => {
+      let count = 0;
+      const folder = (files) => {
+        const dir = join(top, "sample", String(count++));
+        writeFiles(dir, files);
+        return dir;
+      };
+      rmSync(join(top, "sample"), { recursive: true, force: true });
+      await property(sample, folder);
     };
-    return MEMBERS.map((member) => [addressOf(before, tenant, member), attributes[member]]);
+    await fc.assert(fc.asyncProperty(refactorings, check), { seed: Number(TFMOVED_SEED), numRuns: Number(runs) });
   });
-  return Object.fromEntries(reversed ? entries.reverse() : entries);
 }
 
-function configuration({ after: { layout, label, tenants }, edited, holdsSecret, reversed }) {
-  const members = (name, tenant, key = "", repetition = "") => {
-    const blocks = [
-      block(
-        `x_app.${name}`,
-        repetition,
-        `name = ${tenant}`,
-        `size = contains(${JSON.stringify(edited)}, ${tenant}) ? "large" : "small"`,
-        holdsSecret ? `secret = x_secret.${name}${key}.result` : "",
-      ),
-      block(`x_secret.${name}`, repetition, "length = 24"),
-      block(`x_link.${name}`, repetition, `app_id = x_app.${name}${key}.id`),
-      block(`x_ip.${name}`, repetition, 'domain = "public"'),
-    ];
-    return (reversed ? blocks.reverse() : blocks).join("");
-  };
-  const call = (name, tenant, repetition = "") =>
-    `module "${name}" {\n source = "./m"\n ${repetition}\n name = ${tenant}\n}\n`;
-  const list = JSON.stringify(tenants);
-  const [count, forEach] = [`count = ${tenants.length}`, `for_each = toset(${list})`];
-  const main = {
-    flat: tenants.map((tenant, index) => members(label + index, `"${tenant}"`)).join(""),
-    count: members(label, `${list}[count.index]`, "[count.index]", count),
-    for_each: members(label, "each.key", "[each.key]", forEach),
-    calls: tenants.map((tenant, index) => call(label + index, `"${tenant}"`)).join(""),
-    call_count: call(label, `${list}[count.index]`, count),
-    call_for_each: call(label, "each.key", forEach),
-  }[layout];
-  return { "main.tf": main, "m/main.tf": `variable "name" {}\n${members("this", "var.name")}` };
-}
-
-const runs = { seed: Number(process.env.TFMOVED_SEED ?? 1), numRuns: Number(process.env.TFMOVED_RUNS ?? 300) };
-
-test("a random refactoring gets every provable move, no wrong one, and the same in any order", {
-  timeout: 0,
-}, async () => {
-  const property = fc.asyncProperty(refactoring, async (sample) => {
-    const { before, after, edited, holdsSecret, idIsName } = sample;
-    // With one tenant a side, equal generic members are a rename for all that anyone can tell.
-    fc.pre(before.tenants.length + after.tenants.length > 2 || before.tenants[0] === after.tenants[0]);
-    const kept = before.tenants.filter((tenant) => after.tenants.includes(tenant));
-    const pairs = (tenants, members) =>
-      tenants.flatMap((tenant) =>
-        members.map((member) => [addressOf(before, tenant, member), addressOf(after, tenant, member)]),
-      );
-    const dir = project(stored(sample), configuration(sample));
-    const found = await outcome(dir);
-
-    expect(Object.fromEntries(pairs(kept, MEMBERS))).toMatchObject(found.moves);
-    const provable = pairs(
-      kept.filter((tenant) => idIsName || !edited.includes(tenant)),
-      holdsSecret ? ["app", "link", "secret"] : ["app", "link"],
-    );
-    for (const [from, to] of provable) expect(found.moves[from] ?? from, from).toBe(to);
-
-    const mirrored = { ...sample, reversed: !sample.reversed };
-    expect((await outcome(project(stored(mirrored), configuration(mirrored)))).moves).toEqual(found.moves);
-    write(found.report, dir);
-    expect((await outcome(dir)).blocks).toEqual([]);
-  });
-  await fc.assert(property, runs);
+const withState = (sample, stored = storedBy(sample)) => ({
+  ...filesOf(sample, "after"),
+  "terraform.tfstate": stateOf(stored),
 });
+
+function expectNoneWrong(sample, { moves }) {
+  const truth = truthOf(sample);
+  expect(Object.entries(moves).filter(([from, to]) => truth[from] !== to)).toEqual([]);
+}
+
+function expectAllProvable(sample, { moves }) {
+  const members = ["app", "link", "leaf", ...(sample.secret ? ["secret"] : [])];
+  const provable = pairsOf(sample, members, (tenant) => sample.ids === "name" || !sample.edited.includes(tenant));
+  expect(provable.filter(([from, to]) => !(from in moves || isSamePlace(from, to)))).toEqual([]);
+}
+
+/** Where the simulator takes each object, or null where that is not declared and so it is destroyed. */
+async function simulated(dir) {
+  const [{ project, pairing }] = await analyseAll(await openTargets({ dir, environment: {} }));
+  const { layout } = pairing.evaluation;
+  const objects = project.state.objects.map(({ address }) => address);
+  const { refusals, outcomes } = simulate(objects, layout);
+  expect(refusals).toEqual([]);
+  return Object.fromEntries(
+    outcomes.map(({ address }, index) => [
+      formatAddress(objects[index]),
+      isDeclared(address, layout) ? formatAddress(address) : null,
+    ]),
+  );
+}
+
+/** What `state mv` does, to an instance, a resource or a module. */
+function moved(stored, { from, to }) {
+  const isInside = (address) => address.startsWith(from) && /^$|^[.[]/.test(address.slice(from.length));
+  const rename = (address) => (isInside(address) ? to + address.slice(from.length) : address);
+  return Object.fromEntries(Object.entries(stored).map(([address, object]) => [rename(address), object]));
+}
+
+holds(
+  "every provable move is made and no wrong one, in any order, and only once",
+  TFMOVED_RUNS,
+  async (sample, folder) => {
+    const dir = folder(withState(sample));
+    const found = await outcome(dir);
+    expectNoneWrong(sample, found);
+    expectAllProvable(sample, found);
+
+    const shuffled = await outcome(folder(withState({ ...sample, order: sample.order + 1 })));
+    expect([shuffled.moves, shuffled.destroyed]).toEqual([found.moves, found.destroyed]);
+
+    const without = await simulated(dir);
+    write(found.report, dir);
+    const byBlocks = found.report.moves.flatMap(({ from, to, via }) => (via === "block" ? [[from, to]] : []));
+    const scripted = found.report.moves.flatMap(({ from, via }) => (via === "script" ? from : []));
+    const ends = await simulated(dir);
+    // Until the script runs, a block may already have made one of its moves.
+    for (const from of scripted) if (ends[from] === found.moves[from]) without[from] = ends[from];
+    expect(ends).toEqual({ ...without, ...Object.fromEntries(byBlocks) });
+
+    writeFiles(dir, { "terraform.tfstate": stateOf(found.commands.reduce(moved, storedBy(sample))) });
+    const again = await outcome(dir);
+    expect([again.moves, again.blocks, again.commands]).toEqual([{}, [], []]);
+  },
+);
+
+holds("no move is wrong when the old code stands in for the state", TFMOVED_RUNS, async (sample, folder) => {
+  const base = folder(filesOf(sample, "before"));
+  const dir = folder(filesOf(sample, "after"));
+  const found = await outcome(dir, { base });
+  expectNoneWrong(sample, found);
+
+  const shuffled = folder(filesOf({ ...sample, order: sample.order + 1 }, "after"));
+  expect((await outcome(shuffled, { base })).moves).toEqual(found.moves);
+  write(found.report, dir);
+  expect((await outcome(dir, { base })).blocks).toEqual([]);
+});
+
+for (const binary of ["terraform", "tofu"]) {
+  describeWith(binary, "random refactorings", () => {
+    holds("are applied, moved and planned", TFMOVED_REAL_RUNS, async (drawn, folder) => {
+      const sample = { ...drawn, ids: "builtin" };
+      const old = folder(filesOf(sample, "before"));
+      run(binary, old, "get");
+      run(binary, old, "apply", "-auto-approve");
+      const dir = folder({
+        ...filesOf(sample, "after"),
+        "terraform.tfstate": readFileSync(join(old, "terraform.tfstate")),
+      });
+      const ids = new Map(idsIn(JSON.parse(run(binary, old, "show", "-json")).values.root_module));
+
+      const found = await outcome(dir, { binary });
+      expectNoneWrong(sample, found);
+      expectAllProvable(sample, found);
+      write(found.report, dir);
+      if (readdirSync(dir).includes("tfmoved-move.sh")) {
+        run(binary, dir, "get");
+        run("sh", dir, "tfmoved-move.sh");
+      }
+
+      const kept = plannedChanges(binary, dir).filter(({ change }) => change.before && change.after);
+      const ends = new Map(kept.map(({ address, change }) => [change.before.id, address]));
+      for (const [from, to] of Object.entries(found.moves)) expect(ends.get(ids.get(from)), from).toBe(to);
+      for (const address of found.destroyed) expect(ends.has(ids.get(address)), address).toBe(false);
+      expect((await outcome(dir, { binary })).moves).toEqual({});
+    });
+  });
+}
+
+function idsIn({ resources = [], child_modules = [] }) {
+  return [...resources.map(({ address, values }) => [address, values.id]), ...child_modules.flatMap(idsIn)];
+}

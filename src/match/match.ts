@@ -51,11 +51,12 @@ export function match(input: MatchInput): Proposal {
 function sweep(board: Board): boolean {
   const free = board.freeNews();
   if (!board.olds.some(isFree)) return false;
-  const agendas = RULES.map((rule) => ({ rule, sides: new Set<New>(free) }));
+  const agendas = RULES.map((rule) => ({ rule, sides: new Set<New>(free), fresh: true }));
   let progress = false;
   for (let next = agendas[0]; next; next = agendas.find(({ sides }) => sides.size > 0)) {
     // Nothing is judged new while the last decisions may yet free the way for a proof.
-    if (next.rule === asNew && progress && next.sides.size === free.length) return true;
+    if (next.rule === asNew && progress && next.fresh) return true;
+    next.fresh = false;
     const sides = [...next.sides].filter(isFree);
     next.sides.clear();
     const claims = groupBy(sides.length > 0 ? next.rule(board, sides) : [], ({ side, old }) => old ?? side);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isJsonObject, type Json, valueOfJson } from "../model/json.ts";
+import { isJsonObject, isTooDeep, type Json, valueOfJson } from "../model/json.ts";
 import { yaml } from "../model/libraries.ts";
 import { type Template, template, type Unknown } from "../model/unknown.ts";
 import { isMapping, isPrimitive, isSequence, members, type Value } from "../model/value.ts";
@@ -111,7 +111,8 @@ export function documentOf(text: string): Value | undefined {
   if (!/^\s*[{[]/.test(text)) return undefined;
   try {
     // Long integers would be rounded into agreeing.
-    return valueOfJson(JSON.parse(text.replace(/(?<=[:[,]\s*)-?\d{16,}(?=\s*[,\]}])/g, '"$&"')));
+    const json: Json = JSON.parse(text.replace(/(?<=[:[,]\s*)-?\d{16,}(?=\s*[,\]}])/g, '"$&"'));
+    return isTooDeep(json) ? undefined : valueOfJson(json);
   } catch {
     return undefined;
   }
@@ -123,7 +124,7 @@ export function yamlOf(text: string): Value | undefined {
   const parsed = yaml().parseDocument(text, { schema: "failsafe" });
   try {
     const json: Json = parsed.errors.length === 0 ? parsed.toJS() : null;
-    return isJsonObject(json) ? valueOfJson(json) : undefined;
+    return isJsonObject(json) && !isTooDeep(json) ? valueOfJson(json) : undefined;
   } catch {
     return undefined;
   }

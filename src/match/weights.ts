@@ -31,8 +31,8 @@ export function conflictWeight(pool: Pool, { conflicts }: Assessment): number {
 }
 
 /** Whether the object agrees on a text that no other of its type holds. */
-export function isDistinguished(pool: Pool, { agreements }: Assessment): boolean {
-  return agreements.some((found) => found.strength > Strength.setting && pool.holderCount(found) === 1);
+export function isDistinguished(pool: Pool, { agreements }: Assessment, above: number = Strength.setting): boolean {
+  return agreements.some((found) => found.strength > above && pool.holderCount(found) === 1);
 }
 
 /** By convention, what a thing is called stands under `name` or `prefix`, or a word that ends so. */
@@ -40,14 +40,18 @@ export function isName({ path }: Finding): boolean {
   return /(?:name|prefix)$/i.test(path.at(-1) ?? "");
 }
 
+/** Whether the object agrees on a name that no other of its type holds. */
+export function hasOwnName(pool: Pool, { agreements }: Assessment): boolean {
+  return agreements.some(
+    (found) => isName(found) && found.strength > Strength.partial && pool.holderCount(found) === 1,
+  );
+}
+
 /** Whether this is another object: its identity differs, or most of what distinguishes it does. */
 export function isUnrelated(pool: Pool, assessment: Assessment): boolean {
   if (assessment.identity.differs) return true;
   if (assessment.clean || assessment.identity.confirmed) return false;
-  const named = assessment.agreements.some(
-    (found) => isName(found) && found.strength > Strength.partial && pool.holderCount(found) === 1,
-  );
-  return !named && conflictWeight(pool, assessment) > 2 * agreementWeight(pool, assessment);
+  return !hasOwnName(pool, assessment) && conflictWeight(pool, assessment) > 2 * agreementWeight(pool, assessment);
 }
 
 /** Whether the name stands, and little that tells objects apart was edited. It is still no proof by itself. */

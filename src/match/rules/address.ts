@@ -3,7 +3,7 @@ import type { Board, Decision } from "../board.ts";
 import { Strength } from "../comparison.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { mayHaveShifted } from "../support.ts";
-import { isDistinguished, isUnrelated } from "../weights.ts";
+import { hasOwnName, isDistinguished, isName, isUnrelated } from "../weights.ts";
 import { claimantsByConsumer, sighted } from "./consumers.ts";
 import { eachAlone, holdsHome } from "./rule.ts";
 
@@ -18,7 +18,10 @@ export const byAddress = eachAlone((board, side) => {
   const pool = board.poolOf(side);
   const assessment = pool.assess(side, home);
   const alone = pool.olds.length === 1 && pool.news.length === 1;
-  return assessment.clean && (alone || isDistinguished(pool, assessment)) ? stay(side, home) : undefined;
+  // The text around a hole fits its neighbours just as well, however rare the stored value is.
+  return assessment.clean && (alone || isDistinguished(pool, assessment, Strength.partial))
+    ? stay(side, home)
+    : undefined;
 });
 
 /** With nothing proved against it, an address is kept even through edits, unless another pairing looks better. */
@@ -35,8 +38,12 @@ export const byDefault = eachAlone((board, side) => {
 function hasBetterPairing(board: Board, side: New, home: Old, atHome: Assessment): boolean {
   const pool = board.poolOf(side);
   const texts = ({ agreements }: Assessment) => agreements.filter(({ strength }) => strength > Strength.setting).length;
-  const isBetter = (other: Assessment) =>
-    other.conflicts.length < atHome.conflicts.length && texts(other) > texts(atHome) && !isUnrelated(pool, other);
+  const agreesMore = (other: Assessment) =>
+    other.conflicts.length < atHome.conflicts.length && texts(other) > texts(atHome);
+  // One edit weighs as much as another, unless it is to the name.
+  const keepsName = (other: Assessment) =>
+    atHome.conflicts.some(isName) && hasOwnName(pool, other) && !other.conflicts.some(isName);
+  const isBetter = (other: Assessment) => (agreesMore(other) || keepsName(other)) && !isUnrelated(pool, other);
   const group = pool.groupOf(side);
   return (
     pool

@@ -49,11 +49,10 @@ export const byModule: Rule = (board, sides) => {
   const { flows } = board;
   const ofType = ({ module, resource }: ResourceAddress) => `${formatModule(module)} ${resource.type}`;
   const byType = neighbourhoods(board, ofType);
-  const byName = neighbourhoods(
-    board,
-    (address) => `${ofType(address)} ${address.resource.name}${formatKey(address.resource.key)}`,
-    (pool, assessment) => assessment.clean || isLightlyEdited(pool, assessment),
-  );
+  const ofBlock = (address: ResourceAddress) => `${ofType(address)} ${address.resource.name}`;
+  const resembles = (pool: Pool, assessment: Assessment) => assessment.clean || isLightlyEdited(pool, assessment);
+  const byBlock = neighbourhoods(board, ofBlock, resembles);
+  const byName = neighbourhoods(board, (address) => ofBlock(address) + formatKey(address.resource.key), resembles);
   return sides.flatMap((side): Decision[] => {
     const to = side.instance.address;
     const sources = flows.sources(to.module);
@@ -63,7 +62,10 @@ export const byModule: Rule = (board, sides) => {
       const targets = flows.targets(address.module);
       return targets.size > MAX_NEIGHBOURS ? [] : Array.from(targets.values(), (module) => ({ ...address, module }));
     };
-    const namesake = byName(side, origins, destinations);
+    const named = byName(side, origins, destinations);
+    // An implied move between no key and `[0]` does not single the first of several twins out.
+    const implied = named && named.address.resource.key !== named.object.address.resource.key;
+    const namesake = implied && byBlock(side, origins, destinations) !== named ? undefined : named;
     const old = namesake ?? byType(side, origins, destinations);
     if (!old || old === side.home) return [];
 

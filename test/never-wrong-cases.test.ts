@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { block, outcome, project } from "./support/project.ts";
+
+// What random refactorings have found, each cut down to its cause.
+
+test("the text around a reference does not hold an object at its address", async () => {
+  const dir = project(
+    {
+      "x_app.a[0]": { id: "app-1111", name: "ash" },
+      "x_app.a[1]": { id: "app-2222", name: "birch" },
+      "x_link.a[0]": { target: "db://app-1111/main" },
+      "x_link.a[1]": { target: "db://app-2222/main" },
+    },
+    block("x_app.a", "count = 1", 'name = "birch"') +
+      block("x_link.a", "count = 1", 'target = "db://${x_app.a[0].id}/main"'),
+  );
+  expect((await outcome(dir)).moves).toEqual({ "x_app.a[1]": "x_app.a[0]", "x_link.a[1]": "x_link.a[0]" });
+});
+
+test("an object that is edited as it shifts is asked, and so is what refers to it", async () => {
+  const dir = project(
+    {
+      "x_app.a[0]": { name: "ash", size: "small" },
+      "x_app.a[1]": { id: "app-2222", name: "birch", size: "small" },
+      "x_link.old": { app_id: "app-2222" },
+    },
+    block("x_app.a", "count = 2", 'name = ["birch", "elm"][count.index]', 'size = ["large", "small"][count.index]') +
+      block("x_link.new", "count = 2", "app_id = x_app.a[count.index].id"),
+  );
+  const { moves, questions } = await outcome(dir);
+  expect([moves, questions["x_app.a[1]"][0], questions["x_link.old"][0]]).toEqual([{}, "x_app.a[0]", "x_link.new[0]"]);
+});
+
+test("of several twins, the first does not follow its module just because their count is gone", async () => {
+  const dir = project(
+    {
+      "module.m.x_app.a[0]": { name: "ash" },
+      "module.m.x_app.a[1]": { name: "birch" },
+      "module.m.x_ip.a[0]": { domain: "public" },
+      "module.m.x_ip.a[1]": { domain: "public" },
+    },
+    {
+      "main.tf": 'module "m" {\n source = "./m"\n for_each = toset(["b"])\n}',
+      "m/main.tf": block("x_app.a", 'name = "birch"') + block("x_ip.a", 'domain = "public"'),
+    },
+  );
+  expect((await outcome(dir)).moves).toEqual({ "module.m.x_app.a[1]": 'module.m["b"].x_app.a' });
+});
