@@ -39,9 +39,7 @@ export async function restingOnDefaults(
     const sample = alike.find(hasNewWords) ?? (anyDormant ? alike[0] : undefined);
     for (const need of sample ? inputsBehindKeys(evaluator.root, sample.instance.address) : []) {
       const assumed = need.kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(need.name);
-      // Nobody passes a variable that the base did not declare.
-      const isNew = project.stateless && need.kind === "variable" && !project.earlier?.variables.has(need.name);
-      if (assumed && !isNew) suspects.set(need.kind + need.name, need);
+      if (assumed) suspects.set(need.kind + need.name, need);
     }
   }
 
@@ -49,6 +47,8 @@ export async function restingOnDefaults(
   for (const need of suspects.values()) {
     const value = need.kind === "workspace" ? project.workspace : (evaluator.variables.get(need.name) ?? null);
     if (!isKnown(value)) continue;
+    // An old side that was worked out from the same guess confirms nothing.
+    const echoed = project.stateless && (need.kind === "workspace" || project.earlier?.variables.has(need.name));
     let resting: Pair[] = [];
     // The keys of a map may be keys, or the names of attributes that the configuration cannot do without.
     for (const keysToo of isMapping(value) ? [false, true] : [false]) {
@@ -61,8 +61,8 @@ export async function restingOnDefaults(
         pairing.evaluation,
         await evaluator.evaluate({ ...inputs, lookup: pairing.lookup }),
       );
-      // An old side that was worked out from the same default confirms nothing.
-      if (!project.stateless && pairs.some((pair) => changes.confirmedBy(pair))) break;
+
+      if (!echoed && pairs.some((pair) => changes.confirmedBy(pair))) break;
       // A filter that picks the key by its name only switches instances off here, but would pick another in earnest.
       const spells = ({ instance }: Pair) =>
         typeof value === "string" && keysOf(instance.address).includes(value) && changes.drops(instance);

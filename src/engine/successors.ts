@@ -19,10 +19,17 @@ export function succeeds(type: string, older: string): boolean {
   return unversioned(type) === unversioned(older) || (older.startsWith("azurerm_") && type === "azapi_resource");
 }
 
+/** A type that serves for every kind of thing leaves it to the name to say which. */
+function withTypeInName({ module, resource }: ResourceAddress, successor: string): ResourceAddress {
+  const name =
+    successor === "azapi_resource" ? `${resource.name} ${resource.type.replace(/^[^_]*_/, "")}` : resource.name;
+  return { module, resource: { ...resource, name } };
+}
+
 /** The object as its successor would hold it. Only Terraform's own conversion is known; other attributes keep their names. */
 function converted(stored: StoredObject): StoredObject {
   const { entries } = stored.attributes;
-  if (stored.address.resource.type !== "null_resource") return { ...stored, provider: undefined };
+  if (stored.address.resource.type !== "null_resource") return { ...stored, provider: undefined, declared: undefined };
   const attributes = object(
     Object.entries({ id: entries.get("id") ?? null, triggers_replace: entries.get("triggers") ?? null, input: null }),
   );
@@ -52,7 +59,7 @@ export function matchAcrossTypes(
     if (!type) return entry;
     const standIn = converted(entry.object);
     originals.set(standIn, entry.object);
-    return { ...entry, object: standIn, address: abroad(entry.address, 0, type), decided: false };
+    return { ...entry, object: standIn, address: abroad(withTypeInName(entry.address, type), 0, type), decided: false };
   });
   if (originals.size === 0) return first;
 

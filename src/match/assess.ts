@@ -24,6 +24,8 @@ export interface Assessment extends Comparison {
   readonly hints: readonly Opening[];
   /** Some stored text is unknown or ignored on the other side, and may be just what tells the two apart. */
   readonly incomplete: boolean;
+  /** The conflicts under `ignore_changes`, which `conflicts` leaves out. */
+  readonly ignored: readonly Conflict[];
   /** No conflict. */
   readonly clean: boolean;
   /** Something agrees that is more than a number or a boolean. */
@@ -91,6 +93,7 @@ export function assess(
   }
   if (providers.differs(instance, object)) conflicts.push({ path: ["provider"], stored: "", kind: "provider" });
   const { agreements, blind } = all;
+  const ignored = all.conflicts.filter(({ path }) => isIgnored(instance, path));
   // Whoever ignores a name by name knows that it differs. `all` says nothing of the kind.
   const unseen = instance.ignoreChanges === "all" ? [...blind, ...all.conflicts] : blind;
   return {
@@ -98,9 +101,8 @@ export function assess(
     conflicts,
     openings: all.openings.filter((opening) => counts(opening) && !opening.loose),
     hints: all.openings.flatMap((opening) => (counts(opening) && !opening.loose ? [] : { ...opening, loose: true })),
-    incomplete:
-      blind.some(({ stored }) => stored !== "") ||
-      all.conflicts.some((conflict) => conflict.kind === "text" && isIgnored(instance, conflict.path)),
+    incomplete: blind.some(({ stored }) => stored !== "") || ignored.some(({ kind }) => kind === "text"),
+    ignored,
     blind,
     identity: judgeIdentity(object, agreements, conflicts, unseen),
     clean: conflicts.length === 0,

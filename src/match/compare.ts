@@ -54,7 +54,12 @@ function compare(configured: Value, stored: Value, place: Place, out: Comparison
   else if (isPrimitive(configured)) comparePrimitive(configured, stored, place, out);
   else if (isMapping(stored)) compareEntries(configured, stored, place, out, isMap(stored));
   else if (isEmpty(stored)) compareEntries(configured, undefined, place, out, false);
-  else differ(out, place, stored, "text");
+  else differInShape(out, place, stored, stored);
+}
+
+/** A text on one side and a structure on the other. A symbol may stand for either. */
+function differInShape(out: Comparison, place: Place, stored: Value, text: Value): void {
+  differ(out, place, stored, typeof text === "string" && hasSymbol(text) ? "expression" : "text");
 }
 
 /** A map holds what was configured and no more. An object with a schema has nulls, and defaults beside them. */
@@ -70,7 +75,7 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
     return;
   }
   if (stored === null || !isPrimitive(stored)) {
-    differ(out, place, stored, "text");
+    differInShape(out, place, stored, configured);
     return;
   }
   const storedText = primitiveText(stored);
@@ -87,7 +92,8 @@ function comparePrimitive(configured: Primitive, stored: Value, place: Place, ou
   if (text === storedText || sameNumber || isRespelling(text, storedText)) {
     const strength = setting ? Strength.setting : text === storedText ? Strength.exact : Strength.respelled;
     out.agreements.push({ path: place.path, stored: storedText, strength, inDocument: place.inDocument });
-  } else if (!(hasSymbol(text + storedText) && compareSymbolic(text, storedText, place, out))) {
+  } else if (hasSymbol(text) || hasSymbol(storedText)) compareSymbolic(text, storedText, place, out);
+  else {
     out.conflicts.push({
       path: place.path,
       stored: storedText,

@@ -22,6 +22,8 @@ export interface Conflict extends Finding {
   readonly kind: "text" | "setting" | "presence" | "expression" | "provider";
   /** The configured text, where two texts conflict. */
   readonly configured?: string;
+  /** Whether they hold symbols, and some input would make them equal. */
+  readonly byInputs?: boolean;
 }
 
 /** A value that waits for another instance to be paired. It should turn out to be one of those stored. */

@@ -45,7 +45,13 @@ function textOf(value: Value | undefined): string {
 }
 
 /** An object's `id`, `arn` and the parts of its `identity`. */
-export function identifiersOf({ attributes, identity }: StoredObject): [id: string, arn: string, ...rest: string[]] {
+export function identifiersOf({
+  attributes,
+  identity,
+  declared,
+}: StoredObject): [id: string, arn: string, ...rest: string[]] {
+  // An argument of that name is about something else.
+  if (declared) return ["", ""];
   return [textOf(attributes.entries.get("id")), textOf(attributes.entries.get("arn")), ...textsIn(identity)];
 }
 

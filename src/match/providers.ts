@@ -44,6 +44,7 @@ export class ProviderCheck {
     const renamed = stored.provider !== undefined && stored.provider !== instance.provider;
 
     const now = this.#settings.get(instance.provider) ?? UNSET;
+    if (stored.declared) return isRelocated(stored.declared.providerSettings ?? UNSET, now, renamed);
     const recorded = (setting: string): boolean | undefined => {
       const wanted = instance.arguments.entries.get(setting) ?? now.entries.get(setting) ?? null;
       if (wanted === null || !isPrimitive(wanted)) return undefined;
@@ -66,6 +67,12 @@ export class ProviderCheck {
     const before = this.#settings.get(stored.provider) ?? (stored.provider.includes(".") ? now : UNSET);
     return differing(before, now).some((setting) => recorded(setting) !== true);
   }
+}
+
+/** Between two configurations, both settings are at hand. Under one name, only a change of place counts. */
+function isRelocated(before: Mapping, now: Mapping, renamed: boolean): boolean {
+  const places = /region|zone|location|project|subscription|account|tenant|host/;
+  return differing(before, now).some((setting) => renamed || places.test(setting));
 }
 
 function differing(left: Mapping, right: Mapping): string[] {

@@ -1,19 +1,23 @@
 import { hasWildcard, literalParts, splitAtSymbols } from "../model/symbol.ts";
 import { type Comparison, type Place, Strength } from "./comparison.ts";
 
-/** Compares two texts that differ, of which one or both hold symbols. Says whether they can still be one value. */
-export function compareSymbolic(configured: string, stored: string, { path }: Place, out: Comparison): boolean {
-  if (hasWildcard(configured) || hasWildcard(stored)) {
-    const shared = sharedEnds(splitAtSymbols(configured, hasWildcard), splitAtSymbols(stored, hasWildcard));
-    if (shared === undefined) return false;
-    if (/[\p{L}\d]{3}/u.test(shared)) out.agreements.push({ path, stored, strength: Strength.partial });
+/** Compares two texts that differ, of which one or both hold symbols. */
+export function compareSymbolic(configured: string, stored: string, { path }: Place, out: Comparison): void {
+  const agree = (shared: string) =>
+    /[\p{L}\d]{3}/u.test(shared) && out.agreements.push({ path, stored, strength: Strength.partial });
+  const wild =
+    hasWildcard(configured + stored) &&
+    sharedEnds(splitAtSymbols(configured, hasWildcard), splitAtSymbols(stored, hasWildcard));
+  if (wild) {
+    agree(isReworked(configured, stored) ? stored : wild);
     out.blind.push({ path, stored });
-    return true;
+  } else if (isReworked(configured, stored)) {
+    agree(stored);
+    out.conflicts.push({ path, stored, configured, kind: "expression" });
+  } else {
+    const shared = sharedEnds(literalParts(configured), literalParts(stored));
+    out.conflicts.push({ path, stored, configured, kind: "text", byInputs: shared !== undefined });
   }
-  if (!isReworked(configured, stored)) return false;
-  out.agreements.push({ path, stored, strength: Strength.partial });
-  out.conflicts.push({ path, stored, configured, kind: "expression" });
-  return true;
 }
 
 /** What two texts with gaps have in common at their start and their end; `undefined` if they cannot be equal. */
@@ -28,7 +32,8 @@ function sharedEnds(left: readonly string[], right: readonly string[]): string |
 
 /** The same literal text around symbols, of which one only adds to the other: another function, or a further fallback. */
 function isReworked(left: string, right: string): boolean {
-  const wordsOf = (text: string) => new Set(text.replace(/(?<=⟨)[^⟨⟩(]*\(/g, "").match(/[\p{L}\d][\p{L}\d_.:/-]*/gu));
+  const wordsOf = (text: string) =>
+    new Set(text.replace(/⟨\?[^⟨⟩]*⟩|(?<=⟨)[^⟨⟩(]*\(/g, "").match(/[\p{L}\d][\p{L}\d_./-]*/gu));
   const [fewer = new Set<string>(), more] = [wordsOf(left), wordsOf(right)].sort((a, b) => a.size - b.size);
   const sameText = literalParts(left).join("\0") === literalParts(right).join("\0");
   return sameText && fewer.size > 0 && [...fewer].every((word) => more?.has(word));

@@ -14,7 +14,7 @@ export interface StoredObject {
   /** Addresses with no keys, transitive. */
   readonly dependencies: readonly string[];
   /** Set where it comes from an older configuration. It then holds its arguments and no more, with symbols in them. */
-  readonly declared?: true;
+  readonly declared?: { readonly providerSettings: Mapping | undefined };
 }
 
 /** The new side: one managed resource instance that the configuration declares. */

@@ -6,7 +6,7 @@ import { shownPath } from "./terminal.ts";
 
 // Each block is as `terraform fmt` would leave it.
 
-function renderMoved({ from, to }: FromTo): string {
+export function renderMoved({ from, to }: FromTo): string {
   return `moved {\n  from = ${from}\n  to   = ${to}\n}\n`;
 }
 
@@ -28,7 +28,11 @@ function renderImport({ to, by }: Import, key: Value): string {
 }
 
 /** The text to append to each file. */
-export function blocksByFile({ blocks, removals, importKeys }: Suggestion): Map<string, string> {
+export function blocksByFile({
+  blocks,
+  removals,
+  importKeys,
+}: Pick<Suggestion, "blocks" | "removals" | "importKeys">): Map<string, string> {
   const all = [
     ...blocks.map((block) => ({ file: block.file, text: renderMoved(block) })),
     ...removals.map((removal) => ({ file: removal.file, text: renderRemoved(removal) })),

@@ -3,7 +3,7 @@ import { textsIn } from "../../match/spelling.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
 import { SELF, symbol } from "../../model/symbol.ts";
 import { substitute } from "../../model/unknown.ts";
-import { isMapping, object, type Value } from "../../model/value.ts";
+import { isMapping, type Mapping, object, type Value } from "../../model/value.ts";
 
 /** The instances as the matcher compares them with those of another configuration. */
 export function sketched(instances: readonly Instance[], sketcher: Sketcher): Instance[] {
@@ -11,7 +11,11 @@ export function sketched(instances: readonly Instance[], sketcher: Sketcher): In
 }
 
 /** The objects that applying a configuration would leave, as far as its sketched instances tell. */
-export function declaredObjects(instances: readonly Instance[], secrets: readonly string[] = []): StoredObject[] {
+export function declaredObjects(
+  instances: readonly Instance[],
+  providers: ReadonlyMap<string, Mapping>,
+  secrets: readonly string[] = [],
+): StoredObject[] {
   return instances.map(({ address, id, provider, arguments: args, dependencies }) => {
     const settled = substitute(args, ({ instance }) => symbol(instance));
     const entries = isMapping(settled) ? [...settled.entries] : [];
@@ -24,7 +28,7 @@ export function declaredObjects(instances: readonly Instance[], secrets: readonl
       identity: null,
       sensitive: secrets.length > 0 ? entries.flatMap(([name, value]) => (holdsSecret(value) ? name : [])) : [],
       dependencies,
-      declared: true,
+      declared: { providerSettings: providers.get(provider) },
     };
   });
 }

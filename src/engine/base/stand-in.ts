@@ -28,7 +28,7 @@ export function stateAt(earlier: Earlier | undefined, now: Inputs): State {
     sensitive ? textsIn(earlier.variables.get(name)) : [],
   );
   const instances = sketched(earlier.evaluation.instances, sketcherFor(earlier, now));
-  return { ...EMPTY_STATE, objects: declaredObjects(instances, secrets) };
+  return { ...EMPTY_STATE, objects: declaredObjects(instances, earlier.evaluation.providers, secrets) };
 }
 
 /** The new side in the same terms. What lies in a block that was unknown at the base may be neither new nor free. */

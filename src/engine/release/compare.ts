@@ -1,5 +1,6 @@
 import { findInstalled } from "../../config/installed.ts";
 import { allNodes, ModuleLoader, type ModuleNode } from "../../config/tree.ts";
+import type { Answer } from "../../model/answer.ts";
 import type { Equivalence } from "../../model/equivalence.ts";
 import type { FileTree } from "../../model/file-tree.ts";
 import type { Engine } from "../../model/layout.ts";
@@ -10,6 +11,7 @@ import { type Environment, installedModules } from "../../sources/working-direct
 import { movedFile } from "../block-files.ts";
 import { Evaluator } from "../evaluator.ts";
 import { supports } from "../features.ts";
+import type { Matcher } from "../pairing.ts";
 import { matchAcrossTypes } from "../successors.ts";
 import { changesOf } from "../versions/changes.ts";
 import { compareVersions, outlineVersions, type VersionComparison } from "../versions/compare.ts";
@@ -27,8 +29,10 @@ export interface ModuleComparison extends ModuleChanges, Pick<VersionComparison,
   readonly after: ModuleNode;
 }
 
-/** Reads and evaluates both versions of a module, and compares them for every consumer at once. */
-export async function compareModule(versions: ModuleVersions): Promise<ModuleComparison> {
+/** Reads and evaluates both versions of a module. The result compares them, for every consumer at once. */
+export async function moduleComparer(
+  versions: ModuleVersions,
+): Promise<(answers: readonly Answer[]) => ModuleComparison> {
   const { engine, environment, equivalences } = versions;
   const open = async (files: FileTree, installed: readonly InstalledModule[]) => {
     const loader = new ModuleLoader(files, engine, installed);
@@ -41,11 +45,13 @@ export async function compareModule(versions: ModuleVersions): Promise<ModuleCom
 
   const { root } = newer;
   const retypes = supports({ engine, root }, "movedFromNullResource");
-  const comparison = compareVersions(outlined, (input) =>
-    matchAcrossTypes({ ...input, equivalences }, ({ address }) => retypes && address.resource.type === "null_resource"),
-  );
-  const changes = changesOf(comparison, (dir) => movedFile({ files: versions.after, engine, unit: undefined }, dir));
-  return { ...changes, before: older.root, after: root, layout: comparison.layout, refusals: comparison.refusals };
+  const match: Matcher = (input) =>
+    matchAcrossTypes({ ...input, equivalences }, ({ address }) => retypes && address.resource.type === "null_resource");
+  return (answers) => {
+    const comparison = compareVersions(outlined, match, answers);
+    const changes = changesOf(comparison, (dir) => movedFile({ files: versions.after, engine, unit: undefined }, dir));
+    return { ...changes, before: older.root, after: root, layout: comparison.layout, refusals: comparison.refusals };
+  };
 }
 
 /** A module that both versions call is compared as a call, since only one version of it can be installed. */

@@ -89,7 +89,9 @@ function rounds(pairs: readonly Pair[], standings: readonly Standing[]): Pair[][
 function movesOf(pair: Pair, before: Outline, after: Outline): Carried[] {
   const [from, to] = [pair.object.address, pair.instance.address];
   const openIn = (outline: Outline, address: ResourceAddress) =>
-    stepsOf(address).map((step) => (outline.keyedBy(step) === undefined ? undefined : lastKey(step)));
+    stepsOf(address).map((step) =>
+      outline.keyedBy(step) !== undefined || isOpenKey(lastKey(step)) ? lastKey(step) : undefined,
+    );
   const [was, is] = [openIn(before, from), openIn(after, to)];
   const [oldWords, newWords] = [was, is].map((keys) => keys.filter((key) => typeof key === "string"));
   if (!oldWords || !newWords || oldWords.length !== newWords.length) return [];

@@ -36,6 +36,7 @@ export function changesOf(comparison: VersionComparison, fileOf: (dir: string) =
     inAddressOrder([...new Set(addresses.map((address) => spellIn(outline, address)))], (address) => address).map(
       (address) => ({ address }),
     );
+  const confirmed = new Set(Array.from(comparison.confirmed, ({ address }) => spellIn(before, address)));
   return {
     moves: movesOf(comparison),
     questions: inAddressOrder(
@@ -45,7 +46,7 @@ export function changesOf(comparison: VersionComparison, fileOf: (dir: string) =
     destroyed: listed(
       before,
       lost.map(({ object }) => object.address),
-    ),
+    ).map((entry) => (confirmed.has(entry.address) ? { ...entry, confirmed: true } : entry)),
     created: listed(
       after,
       after.instances.flatMap(({ id, address }) => (taken.has(id) ? [] : address)),
@@ -86,7 +87,7 @@ function questionsOf(comparison: VersionComparison) {
     if (!from || spelled[0]?.to === from) return [];
     return { object, asked: { from, reason: doubt, needs: [], candidates: others, candidateCount } };
   });
-  const settled = new Set([...pairs, ...questions].map(({ object }) => object));
+  const settled = new Set([...[...pairs, ...questions].map(({ object }) => object), ...comparison.confirmed]);
   const remote = standings.flatMap(({ object, address, fate }) => {
     const isGone =
       fate === "open" && !settled.has(object) && !layout.expansions.has(formatAddress(withKey(address, undefined)));
@@ -145,7 +146,8 @@ function rekeyedOf({ before, after, pairs, unshipped, layout }: VersionCompariso
       [was, is].every((steps) => steps.some((step) => typeof lastKey(step) === "string")) &&
       terms[0] !== terms[1] &&
       !hasWildcard(terms.join());
-    if (!failed.has(pair) && !reworded) return [];
+    const partial = before.isPresumed(from) && from.resource.key !== to.resource.key;
+    if (!failed.has(pair) && !reworded && !partial) return [];
     const sameDepth = from.module.length === to.module.length;
     const depth = sameDepth
       ? stepsOf(from).findIndex((step, at) => before.keyedBy(step) !== after.keyedBy(stepsOf(to)[at] ?? to))

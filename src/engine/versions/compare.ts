@@ -1,28 +1,26 @@
 import { isNothing } from "../../evaluate/symbolic/possible.ts";
 import { Sketcher } from "../../evaluate/symbolic/sketch.ts";
+import type { Answer } from "../../model/answer.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Expansion, Layout } from "../../model/layout.ts";
-import type { Pair, Question } from "../../model/proposal.ts";
-import { isKnown, type Value } from "../../model/value.ts";
+
+import { isKnown, isMapping, members, type Value } from "../../model/value.ts";
 import { type Refusal, simulate } from "../../moves/simulate.ts";
 import { declaredObjects } from "../base/declared-objects.ts";
 import type { Evaluator } from "../evaluator.ts";
-import type { Standing } from "../existing.ts";
+
 import type { Matcher } from "../pairing.ts";
 import { type Shipment, shipment } from "./blocks.ts";
 import { type Outline, outlineOf } from "./outline.ts";
-import { pairVersions } from "./pairing.ts";
+import { pairVersions, type VersionPairing } from "./pairing.ts";
 
 /** What became of everything that the older version of a module may have made, for any inputs. */
-export interface VersionComparison extends Shipment {
+export interface VersionComparison extends Shipment, VersionPairing {
   readonly before: Outline;
   readonly after: Outline;
   /** Of every key that the newer version may have, and without the blocks that Terraform refuses. */
   readonly layout: Layout;
   readonly refusals: readonly Refusal[];
-  readonly standings: readonly Standing[];
-  readonly pairs: readonly Pair[];
-  readonly questions: readonly Question[];
 }
 
 /** Two versions, evaluated. Comparing them again, as after an answer, is cheap. */
@@ -43,17 +41,21 @@ export async function outlineVersions(older: Evaluator, newer: Evaluator): Promi
   const before = await outlineOf(older, new Map(), sketcher);
   return {
     before,
-    objects: declaredObjects(before.instances),
+    objects: declaredObjects(before.instances, before.evaluation.providers),
     after: await outlineOf(newer, new Map(defaults), sketcher),
     optedIn: switchedOn.length < defaults.length ? await outlineOf(newer, new Map(switchedOn), sketcher) : undefined,
   };
 }
 
 function isOff(value: Value): boolean {
-  return isNothing(value) || value === false || value === 0;
+  return isNothing(value) || value === false || value === 0 || (isMapping(value) && members(value).some(isOff));
 }
 
-export function compareVersions({ before, objects, after, optedIn }: Versions, match: Matcher): VersionComparison {
+export function compareVersions(
+  { before, objects, after, optedIn }: Versions,
+  match: Matcher,
+  answers: readonly Answer[],
+): VersionComparison {
   const possible = optedIn ? unitedLayout(after, optedIn) : after.evaluation.layout;
   const { refusals } = simulate([], possible);
   const refused = new Set(refusals.map(({ block }) => block));
@@ -65,7 +67,7 @@ export function compareVersions({ before, objects, after, optedIn }: Versions, m
     })),
   });
   const pairWith = (outline: Outline) =>
-    pairVersions(objects, before, outline, accepted(outline.evaluation.layout), match);
+    pairVersions(objects, [before, outline], accepted(outline.evaluation.layout), { match, answers });
 
   const first = pairWith(after);
   const [paired, taken] = [
@@ -92,6 +94,7 @@ export function compareVersions({ before, objects, after, optedIn }: Versions, m
     layout,
     refusals,
     standings: first.standings,
+    confirmed: first.confirmed,
     pairs,
     questions: [...asked.values()].filter(({ object }) => !paired.has(object)),
   };

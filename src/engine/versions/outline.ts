@@ -19,6 +19,8 @@ export interface Outline {
   readonly instances: readonly Instance[];
   /** What the keys of an instance of a block or call are made from, where it stands for any number of them. */
   keyedBy(step: Address): string | undefined;
+  /** Whether its key is that of most consumers only. */
+  isPresumed(step: Address): boolean;
   /** The inputs under which an instance exists. */
   conditionOf(address: ResourceAddress): Condition;
 }
@@ -85,6 +87,7 @@ export async function outlineOf(
     evaluation,
     instances: sketched(instances, sketcher),
     keyedBy: (step) => repeatAt(step)?.keyedBy,
+    isPresumed: (step) => repeatAt(step)?.presumed === true,
     conditionOf: (address) =>
       stepsOf(address)
         .map((step) => conditionOf(repeatAt(step)?.when ?? [[]], sketcher))

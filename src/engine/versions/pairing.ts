@@ -2,20 +2,25 @@ import { exclude } from "../../evaluate/symbolic/exclusion.ts";
 import { isOpenKey } from "../../evaluate/symbolic/repeats.ts";
 import type { MatchInput } from "../../match/match.ts";
 import { type Address, formatAddress, type ResourceAddress } from "../../model/address.ts";
+import type { Answer } from "../../model/answer.ts";
 import { groupBy, only } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Layout } from "../../model/layout.ts";
 import type { Pair, Proposal, Question } from "../../model/proposal.ts";
 import { EMPTY_STATE } from "../../sources/state.ts";
+import { withRulings } from "../answers/rulings.ts";
 import { applyExistingBlocks, type Standing } from "../existing.ts";
 import type { Matcher } from "../pairing.ts";
 import { CALL, lastKey, type Outline, stepsOf, withKey } from "./outline.ts";
+import { answeredRemotely } from "./remote.ts";
 
 /** Each takes a whole match. */
 const MAX_WORLDS = 4;
 
 export interface VersionPairing {
   readonly standings: readonly Standing[];
+  /** The objects that an answer lets go. */
+  readonly confirmed: ReadonlySet<StoredObject>;
   /** Two of them share an instance only if no consumer has both objects. */
   readonly pairs: readonly Pair[];
   readonly questions: readonly Question[];
@@ -24,10 +29,9 @@ export interface VersionPairing {
 /** Pairs what the older version may have made with what the newer one may declare. */
 export function pairVersions(
   objects: readonly StoredObject[],
-  before: Outline,
-  after: Outline,
+  [before, after]: readonly [Outline, Outline],
   layout: Layout,
-  match: Matcher,
+  { match, answers }: { readonly match: Matcher; readonly answers: readonly Answer[] },
 ): VersionPairing {
   const ids = new Set(after.instances.map(({ id }) => id));
   const standings = applyExistingBlocks({ ...EMPTY_STATE, objects }, after.root, layout).map((standing): Standing => {
@@ -35,9 +39,11 @@ export function pairVersions(
     const address = presumedAddress(standing, before, layout);
     return { ...standing, address, fate: ids.has(formatAddress(address)) ? "open" : standing.fate };
   });
-  const open = standings.filter(({ fate }) => fate === "open");
+  const unruled = standings.filter(({ fate }) => fate === "open");
+  const instances = [...after.instances, ...answeredRemotely(unruled, after, answers)];
+  const open = withRulings({ objects: unruled, instances }, answers);
   const run = (among: MatchInput["objects"]): Proposal =>
-    match({ ...after.evaluation, layout, instances: after.instances, objects: among });
+    match({ ...after.evaluation, layout, instances, objects: among });
 
   const all = run(open);
   const pairs = new Map(all.pairs.map((pair) => [pair.object, pair]));
@@ -67,6 +73,7 @@ export function pairVersions(
   }
   return {
     standings,
+    confirmed: new Set(open.flatMap(({ object, ruling }) => (ruling?.destroy ? object : []))),
     pairs: [...pairs.values()],
     questions: [...questions.values()].filter(({ object }) => !pairs.has(object)),
   };

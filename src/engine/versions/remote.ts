@@ -1,9 +1,13 @@
 import type { ModuleNode } from "../../config/tree.ts";
 import { textsIn } from "../../match/spelling.ts";
-import type { ModuleInstance, ResourceAddress } from "../../model/address.ts";
+import { formatAddress, type ModuleInstance, type ResourceAddress } from "../../model/address.ts";
+import type { Answer } from "../../model/answer.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
+import { object } from "../../model/value.ts";
+import { claimFinder } from "../answers/claims.ts";
+import type { Standing } from "../existing.ts";
 import type { VersionComparison } from "./compare.ts";
-import { CALL } from "./outline.ts";
+import { CALL, callAddress, type Outline, stepsOf } from "./outline.ts";
 
 /**
  * Where an object would be, under its own type and name, in each module that is not installed and that is new or has
@@ -23,9 +27,33 @@ export function remoteHomes({ before, after, pairs }: VersionComparison): (objec
     return calls
       .map(({ call, isNew, words }) => ({ call, isNew, shared: own.filter((word) => words.has(word)).length }))
       .filter(({ isNew, shared }) => isNew || shared * 2 > own.length)
-      .sort((a, b) => Number(b.isNew) - Number(a.isNew) || b.shared - a.shared)
+      .sort(
+        (a, b) =>
+          Number(b.isNew) - Number(a.isNew) ||
+          a.call.address.module.length - b.call.address.module.length ||
+          b.shared - a.shared,
+      )
       .map(({ call }) => ({ module: call.address.module, resource }));
   };
+}
+
+/** The instances that answers say such modules have. Nothing else is known of them. */
+export function answeredRemotely(
+  standings: readonly Standing[],
+  after: Outline,
+  answers: readonly Answer[],
+): Instance[] {
+  const ids = new Set(after.instances.map(({ id }) => id));
+  const isRemote = ({ module, resource }: ResourceAddress) =>
+    resource.type !== CALL && stepsOf({ module }).some((step) => ids.has(formatAddress(callAddress(step.module))));
+  const claims = answers.filter(({ kind }) => kind === "move").flatMap(claimFinder(standings));
+  return claims.flatMap(({ entry, to }) => {
+    const address = to.find(isRemote);
+    const { provider = "" } = entry.object;
+    return address
+      ? { address, id: formatAddress(address), provider, arguments: object(), ignoreChanges: "all", dependencies: [] }
+      : [];
+  });
 }
 
 function wordsOf({ arguments: args }: Pick<Instance, "arguments">): Set<string> {

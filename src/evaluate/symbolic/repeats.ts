@@ -13,6 +13,8 @@ export interface PossibleRepeat extends Repeat {
   readonly when: readonly (readonly Guard[])[];
   /** Where it stands for any number of instances, what their keys are made from. */
   readonly keyedBy?: string;
+  /** Whether its key is that of most consumers only. */
+  readonly presumed?: boolean;
 }
 
 /** Stands for every index of an unknown `count` beyond the first, which alone has an implied move. */
@@ -22,6 +24,9 @@ export const FURTHER_INDEX = 2 ** 31 - 1;
 const MAX_INDICES = 100;
 
 const ANY_KEY = symbol("key");
+
+/** An ARN as a key names the partition. A block for the usual one does nothing in the others, and no harm. */
+const PARTITION = /⟨data\.aws_partition\(⟨⟩\)⟩\.(?:partition|id)/g;
 
 export function isOpenKey(key: InstanceKey): boolean {
   return typeof key === "string" ? hasSymbol(key) : key === FURTHER_INDEX;
@@ -54,17 +59,18 @@ function possibleKeys(collection: Value, sketcher: Sketcher): PossibleRepeat[] {
     // Only a set gets here without keys of its own.
     const isSet = entry.key === POSITION || entry.key === entry.value || typeof entry.key === "number";
     return alternativesOf(isSet ? entry.value : entry.key).map(({ value: key, guards }) => ({
-      name: isPrimitive(key) ? primitiveText(key) : sketcher.text(key),
+      term: isPrimitive(key) ? primitiveText(key) : sketcher.text(key),
       symbols: iterator("each", key, isSet ? key : entry.value),
       guards: [...entry.guards, ...guards],
     }));
   });
-  const byName = groupBy(entries, ({ name }) => name);
+  const byName = groupBy(entries, ({ term }) => term.replaceAll(PARTITION, "aws"));
   const openCount = [...byName.keys()].filter(hasSymbol).length;
   return Array.from(byName, ([name, same]) => ({
     key: hasSymbol(name) && openCount === 1 ? ANY_KEY : name,
     symbols: same[0]?.symbols ?? new Map(),
     when: same.map(({ guards }) => guards),
     keyedBy: hasSymbol(name) ? name : undefined,
+    presumed: same[0]?.term !== name,
   }));
 }

@@ -1,8 +1,9 @@
-import { memoize } from "../../model/collections.ts";
-import { hasSymbol, SELF } from "../../model/symbol.ts";
+import { formatKey, type ResourceAddress } from "../../model/address.ts";
+import { groupBy, memoize, only, take } from "../../model/collections.ts";
+import { SELF } from "../../model/symbol.ts";
 import { type Assessment, pathsOf } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
-import { type Conflict, Strength } from "../comparison.ts";
+import { type Conflict, type Finding, Strength } from "../comparison.ts";
 import { isContradicted } from "../hypothesis.ts";
 import { isNamesake, isRewording } from "../likeness.ts";
 import type { Pool } from "../pool.ts";
@@ -15,6 +16,14 @@ import { agreeing, isAvailable, type Rule } from "./rule.ts";
 
 /** How far ahead of any other pairing the best must be, as a share of its own weight. */
 const LEAD = 0.15;
+/** Among more twins than this, none is weighed by itself. */
+const MAX_TWINS = 8;
+
+interface Option {
+  readonly side: New;
+  readonly old: Old;
+  readonly assessment: Assessment;
+}
 
 /**
  * Between two configurations there is no ID to go by, and expressions are rewritten where values are not. An instance
@@ -27,17 +36,27 @@ export const byResemblance: Rule = (board, sides) => {
     const pool = board.poolOf(side);
     const group = pool.groupOf(side);
     const { candidates, exhaustive } = pool.survey(group);
-    if (group.free.size > 1 || !exhaustive) return [];
-    const scored = candidates.filter(isFree).map((old) => ({ old, assessment: pool.assessGroup(group, old) }));
-    const [best, ...others] = scored.sort((a, b) => weigh(pool, b.assessment) - weigh(pool, a.assessment));
-    if (!best || !resembles(board, side, best.old, best.assessment)) return [];
+    if (group.free.size > MAX_TWINS || !exhaustive) return [];
+    const options = candidates.filter(isFree).map((old) => ({ side, old, assessment: pool.assessGroup(group, old) }));
+    const best = options.find(
+      (option) => resembles(board, option) && options.every((other) => other === option || leads(pool, option, other)),
+    );
+    if (!best) return [];
 
     const { old, assessment } = best;
-    const rivals = pool.claimants(old).flatMap((rival) => (rival === group ? [] : pool.assessGroup(rival, old)));
+    const rivals = pool.claimants(old).flatMap((rival) =>
+      take(rival.free, MAX_TWINS, (other) => other !== side).map((other) => ({
+        side: other,
+        old,
+        assessment: pool.assessGroup(rival, old),
+      })),
+    );
     const proved =
-      [...others.map((other) => other.assessment), ...rivals].every((theirs) => leads(pool, assessment, theirs)) &&
+      rivals.every((rival) => leads(pool, best, rival)) &&
+      // With a twin that is already paired, it would only be the last one left.
+      ((group.size === 1 && pool.singlesOut(assessment.agreements)) || keepsName(pool, best)) &&
       isAvailable(board, side, old) &&
-      !(old.home && isFree(old.home) && !assessment.clean) &&
+      !(old.home && isFree(old.home)) &&
       !dissents(side, old) &&
       !isContradicted(board, side, old) &&
       isSupported(board, side, old, true);
@@ -45,39 +64,65 @@ export const byResemblance: Rule = (board, sides) => {
   });
 };
 
-function weigh(pool: Pool, assessment: Assessment): number {
-  return agreementWeight(pool, assessment) - conflictWeight(pool, assessment);
+/** How many objects, and how many instances, of a type have each name and key. */
+const namesIn = memoize((pool: Pool) => ({
+  olds: groupBy(pool.olds, ({ address }) => ownName(address)),
+  news: groupBy(pool.news, ({ instance }) => ownName(instance.address)),
+}));
+
+function ownName({ resource }: ResourceAddress): string {
+  return resource.name + (typeof resource.key === "string" ? formatKey(resource.key) : "");
 }
 
-function leads(pool: Pool, ours: Assessment, theirs: Assessment): boolean {
-  if (theirs.conflicts.some(tellsApart)) return true;
-  return weigh(pool, ours) - weigh(pool, theirs) > LEAD * agreementWeight(pool, ours);
+/** Whether the block only went to another module, under a name that no other has. */
+function keepsName(pool: Pool, { side, old }: Option): boolean {
+  const { olds, news } = namesIn(pool);
+  const name = ownName(old.address);
+  return name !== "" && olds.get(name)?.length === 1 && only(news.get(name) ?? []) === side;
 }
 
-/** Two known values, or anything that names the object or says what it is attached to. */
+function leads(pool: Pool, ours: Option, theirs: Option): boolean {
+  if (theirs.assessment.conflicts.some(tellsApart) && !isNamed(theirs.assessment)) return true;
+  const weigh = ({ assessment }: Option) => agreementWeight(pool, assessment) - conflictWeight(pool, assessment);
+  const lead = weigh(ours) - weigh(theirs);
+  const namesTell = keepsName(pool, ours);
+  return namesTell ? lead >= 0 : lead > LEAD * agreementWeight(pool, ours.assessment);
+}
+
+/** Two values that no input makes equal, or anything that names the object or says what it is attached to. */
 function tellsApart(conflict: Conflict): boolean {
-  const { kind, path, stored, configured = "" } = conflict;
+  const { kind, path, byInputs } = conflict;
   if (kind === "presence" || kind === "expression") return false;
-  return kind === "provider" || isName(conflict) || isPointer(path) || !hasSymbol(stored + configured);
+  return !byInputs || isName(conflict) || isPointer(path);
 }
 
-function resembles(board: Board, side: New, old: Old, assessment: Assessment): boolean {
-  const { agreements, conflicts, blind } = assessment;
-  if (conflicts.some(tellsApart)) return false;
+function isTag({ path }: Finding): boolean {
+  return /^(?:tags|labels|annotations)/.test(path[0] ?? "");
+}
+
+function isNamed({ agreements, conflicts }: Assessment): boolean {
+  const names = (found: Finding) => isName(found) && !isPointer(found.path) && found.path.length === 1;
+  return agreements.some((found) => names(found) && found.strength === Strength.exact) && !conflicts.some(names);
+}
+
+function resembles(board: Board, option: Option): boolean {
+  const { side, old, assessment } = option;
+  const { agreements, conflicts, blind, ignored } = assessment;
+  const named = isNamed(assessment);
+  // Both sides are configuration, so what is ignored was edited all the same.
+  if ([...conflicts, ...ignored].some((conflict) => tellsApart(conflict) && !(named && isTag(conflict)))) return false;
   const telling = agreements.filter((found) => found.strength > Strength.setting && !isConstant(found));
-  const own = pathsOf(telling.filter(({ stored }) => !ambientOn(board).has(stored)));
-  const named = telling.some((found) => isName(found) && !isPointer(found.path) && found.strength === Strength.exact);
-  const edited = pathsOf(conflicts).length;
+  const edited = (pathsOf(conflicts).length + pathsOf(conflicts.filter(({ kind }) => kind === "text")).length) / 2;
   const [from, to] = [old.address, side.instance.address];
   // A name proves nothing, but it does say that what agrees is no coincidence.
-  if (isNamesake(from, to) || isRewording(from, to))
-    return conflicts.length + blind.length === 0
-      ? agreements.length > 0
-      : pathsOf(telling).length >= Math.max(1, edited);
-  return own.length >= Math.max(named ? 1 : 2, 2 * edited + (named ? 0 : pathsOf(blind).length));
+  if (conflicts.length + blind.length === 0 && agreements.length > 0 && keepsName(board.poolOf(side), option))
+    return true;
+  if (isNamesake(from, to) || isRewording(from, to)) return pathsOf(telling).length >= Math.max(1, edited);
+  const own = pathsOf(telling.filter((found) => !ambientOn(board).has(found.stored) && (named || !isTag(found))));
+  return own.length >= Math.max(named ? 1 : 2, 3 * edited + (named ? 0 : 2 * pathsOf(blind).length));
 }
 
-/** Values that objects of several types hold, such as tags, a location or a parent. They are no object's own. */
+/** Values that objects of several types hold, such as a location or a parent. They are no object's own. */
 const ambientOn = memoize((board: Board) => {
   const types = new Map<string, string>();
   const ambient = new Set<string>();
