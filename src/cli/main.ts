@@ -2,6 +2,7 @@ import yargs from "yargs";
 import packageJson from "../../package.json" with { type: "json" };
 import { InputError } from "../model/diagnostic.ts";
 import { renderDiagnostic } from "../output/terminal.ts";
+import { checkCommand } from "./check-options.ts";
 import { completionCommand } from "./completion.ts";
 import type { Job } from "./flags.ts";
 import { pruneCommand } from "./prune-options.ts";
@@ -29,6 +30,7 @@ export async function main(given: readonly string[]): Promise<number> {
       .scriptName("tfmoved")
       .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
       .command(suggestCommand(args, start))
+      .command(checkCommand(args, start))
       .command(verifyCommand(args, start))
       .command(pruneCommand(args, start))
       .command(completionCommand(start))

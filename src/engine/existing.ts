@@ -1,8 +1,8 @@
-import { BlockError } from "../config/blocks.ts";
+import { BlockError, type Origin } from "../config/blocks.ts";
 import { allNodes, type ModuleNode } from "../config/tree.ts";
-import { configAddress, formatAddress, type ResourceAddress } from "../model/address.ts";
+import { type Address, configAddress, formatAddress, type ResourceAddress } from "../model/address.ts";
 import type { StoredObject } from "../model/inventory.ts";
-import type { Layout } from "../model/layout.ts";
+import type { Engine, Layout, MovedBlock } from "../model/layout.ts";
 import { isDeclared } from "../moves/declared.ts";
 import { type Refusal, simulate } from "../moves/simulate.ts";
 import type { State } from "../sources/state.ts";
@@ -33,39 +33,69 @@ const REFUSALS: Readonly<Record<Refusal["rule"], readonly [string, string]>> = {
   mismatched: ["its ends are not of one kind", "Move a resource to a resource, and a module to a module."],
 };
 
+export interface RefusedBlock {
+  readonly origin: Origin;
+  readonly summary: string;
+  readonly remedy: string;
+}
+
+/** It speaks of the first, and holds all. */
+export class RefusedBlocks extends BlockError {
+  readonly blocks: readonly RefusedBlock[];
+
+  constructor(first: RefusedBlock, others: readonly RefusedBlock[]) {
+    super(first.origin, first.summary, first.remedy);
+    this.blocks = [first, ...others];
+  }
+}
+
+/** Where each `moved` block of a layout stands. */
+export function originsOf(root: ModuleNode): Map<MovedBlock, Origin> {
+  const modules = new Set(allNodes(root).map(({ module }) => module));
+  return new Map([...modules].flatMap(({ moved }) => moved.map((block) => [block, block.origin])));
+}
+
+export function refusedBlocks(refusals: readonly Refusal[], root: ModuleNode): RefusedBlock[] {
+  const origins = originsOf(root);
+  return refusals.flatMap(({ rule, block }) => {
+    const origin = origins.get(block);
+    const [cause, remedy] = REFUSALS[rule];
+    const summary = `Terraform would refuse the moved block from ${formatAddress(block.from)}: ${cause}.`;
+    return origin ? { origin, summary, remedy } : [];
+  });
+}
+
 /** Everything that takes up an address in the state. */
 export function occupants({ objects, dataSources, deposedOnly }: State): ResourceAddress[] {
   return [...[...objects, ...dataSources].map(({ address }) => address), ...deposedOnly];
 }
 
-export function applyExistingBlocks(state: State, root: ModuleNode, layout: Layout): Standing[] {
-  const nodes = allNodes(root);
-  const { refusals, outcomes } = simulate(occupants(state), layout);
-  for (const { rule, block } of refusals) {
-    const origin = nodes.flatMap(({ module }) => module.moved).find((moved) => moved === block)?.origin;
-    const [cause, remedy] = REFUSALS[rule];
-    if (origin)
-      throw new BlockError(
-        origin,
-        `Terraform would refuse the moved block from ${formatAddress(block.from)}: ${cause}.`,
-        remedy,
-      );
-  }
-
+/** What the `removed` blocks say of an address, if anything. */
+export function removalsOf(root: ModuleNode, engine: Engine): (address: Address) => "destroyed" | "forgotten" | undefined {
   const removed = new Map(
-    nodes.flatMap(({ path, module }) =>
-      module.removed.map(({ from, destroy = layout.engine === "terraform" }) => {
+    allNodes(root).flatMap(({ path, module }) =>
+      module.removed.map(({ from, destroy = engine === "terraform" }) => {
         const address = { ...from, module: [...path.map((name) => ({ name, key: undefined })), ...from.module] };
         return [configAddress(address), destroy ? "destroyed" : "forgotten"] as const;
       }),
     ),
   );
+  return (address) => {
+    if (removed.size === 0) return undefined;
+    const around = address.module.map((_, depth) => ({ module: address.module.slice(0, depth + 1) }));
+    return [address, ...around].flatMap((target) => removed.get(configAddress(target)) ?? [])[0];
+  };
+}
+
+export function applyExistingBlocks(state: State, root: ModuleNode, layout: Layout): Standing[] {
+  const { refusals, outcomes } = simulate(occupants(state), layout);
+  const [first, ...others] = refusals.length > 0 ? refusedBlocks(refusals, root) : [];
+  if (first) throw new RefusedBlocks(first, others);
+
+  const removalOf = removalsOf(root, layout.engine);
   const fateOf = (address: ResourceAddress): Standing["fate"] => {
     const declared = isDeclared(address, layout);
-    if (declared || removed.size === 0) return declared === undefined ? "hidden" : "open";
-    const around = address.module.map((_, depth) => ({ module: address.module.slice(0, depth + 1) }));
-    const [removal] = [address, ...around].flatMap((target) => removed.get(configAddress(target)) ?? []);
-    return removal ?? (declared === undefined ? "hidden" : "open");
+    return declared ? "open" : (removalOf(address) ?? (declared === undefined ? "hidden" : "open"));
   };
   return state.objects.map((object, index) => {
     const { address = object.address, by, blocked = false } = outcomes[index] ?? {};

@@ -1,9 +1,11 @@
 export type { VariableOption } from "../config/assignments.ts";
 export type { Answer } from "../model/answer.ts";
+export type { Check, CheckReport, Finding } from "../model/check.ts";
 export { type Diagnostic, InputError } from "../model/diagnostic.ts";
 export type { Pruning } from "../model/pruning.ts";
 export type { Report, Suggestion } from "../model/report.ts";
 export type { Verification } from "../model/verification.ts";
+export { type CheckRequest, check } from "./check.ts";
 export type { SuggestOptions } from "./options.ts";
 export { prune } from "./prune/prune.ts";
 export type { PruneOptions } from "./prune/states.ts";

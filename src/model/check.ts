@@ -1,12 +1,13 @@
 import type { Diagnostic, Place } from "./diagnostic.ts";
 import type { Addressed, Located, Report } from "./report.ts";
+import type { AtStake } from "./stakes.ts";
 
 /**
  * What `check` found, which is also its JSON output. Each path has forward slashes and is relative to the root of the
  * git repository, or outside one to the folder that holds the folders checked.
  */
 export interface CheckReport
-  extends Pick<Report, "formatVersion" | "moves" | "questions" | "destroyed" | "created" | "forgotten" | "warnings"> {
+  extends Pick<Report, "formatVersion" | "forecast" | "moves" | "questions" | "destroyed" | "created" | "forgotten" | "warnings"> {
   /** No finding and no error. */
   readonly passed: boolean;
   /** The root modules that were checked. */
@@ -24,7 +25,8 @@ export interface Check extends CheckReport {
   readonly folder: string;
 }
 
-export interface Finding extends Located {
+/** Its stakes are those of its most consequential object. */
+export interface Finding extends Located, AtStake {
   readonly rule: RuleName;
   readonly severity: Severity;
   readonly place: Required<Place>;

@@ -1,0 +1,33 @@
+import { resolve } from "node:path";
+import { shellWord } from "../../output/terminal.ts";
+import { realPath } from "../../sources/disk.ts";
+import type { Base } from "../../sources/git-base.ts";
+import type { Request } from "../targets.ts";
+
+/** The `suggest` command that has the inputs of a request. A variable's value may be secret, so it is left out. */
+export function suggestCommand(
+  request: Request,
+  base: Base | undefined,
+  shown: (path: string) => string,
+  further: readonly string[],
+): string {
+  const path = (given: string) => shown(realPath(resolve(given))).replace(/^-/, "./-");
+  const source = (given: string | Uint8Array) => (typeof given === "string" ? path(given) : "-");
+  const flag = (name: string, ...values: (string | undefined)[]) =>
+    values.flatMap((value) => (value === undefined ? [] : [`--${name}`, value]));
+  const isFolder = base && base.changed() === undefined;
+  const words = [
+    ...[request.dir ?? "."].flat().map(path).filter((dir, _, all) => dir !== "." || all.length > 1),
+    ...flag("base", isFolder ? path(base.name).replace(/^(?!\.)/, "./") : base?.name),
+    ...flag("state", ...[request.state ?? []].flat().map(source)),
+    ...flag("plan", request.plan && source(request.plan)),
+    ...flag("workspace", request.workspace),
+    ...(request.allWorkspaces ? ["--all-workspaces"] : []),
+    ...(request.variables ?? []).flatMap((option) =>
+      "file" in option ? flag("var-file", path(option.file)) : flag("var", `${option.name}=...`),
+    ),
+    ...flag("ignore", ...(request.ignore ?? [])),
+    ...flag("binary", request.binary),
+  ];
+  return ["tfmoved", "suggest", ...words, ...further].map(shellWord).join(" ");
+}

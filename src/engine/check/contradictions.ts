@@ -1,0 +1,73 @@
+import { formatAddress } from "../../model/address.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { StoredObject } from "../../model/inventory.ts";
+import { type Pair, stays } from "../../model/proposal.ts";
+import { instancePath } from "../../moves/path.ts";
+import { applyMoves } from "../../moves/simulate.ts";
+import { statementsOf } from "../../moves/statement.ts";
+import { match } from "../../match/match.ts";
+import type { Analysis } from "../analysis.ts";
+import { withRulings } from "../answers/rulings.ts";
+import { restingOnDefaults } from "../assumptions.ts";
+import { occupants, originsOf } from "../existing.ts";
+import type { Fault } from "./faults.ts";
+
+/** The blocks whose pair the matcher overturns, once it takes them for no more than an unchanged address. */
+export async function contradictedBlocks(analysis: Analysis): Promise<Fault[]> {
+  const { project, evaluator, pairing, sure, equivalences, answers } = analysis;
+  const { evaluation, standings } = pairing;
+  const decided = new Set(standings.flatMap(({ object, decided }) => (decided ? object : [])));
+  const given = sure.filter((pair) => decided.has(pair.object) && stays(pair));
+  if (given.length === 0 || sure.every((pair) => stays(pair) && pair.differing.length === 0)) return [];
+
+  const objects = standings.flatMap((standing) => (standing.fate === "open" ? { ...standing, decided: false } : []));
+  const ruled = withRulings({ objects, instances: evaluation.instances, root: project.location.dir }, answers);
+  const proposal = match({ ...evaluation, equivalences, objects: ruled });
+  const moves = proposal.pairs.filter((pair) => !stays(pair));
+  const byObject = new Map(moves.map((pair) => [pair.object, pair]));
+  const byInstance = new Map(moves.map((pair) => [pair.instance.id, pair]));
+  const overturned = given.flatMap((pair) => {
+    const rivals = [byObject.get(pair.object), byInstance.get(pair.instance.id)];
+    const proof = rivals.find((rival) => rival && disproves(rival, pair));
+    return proof ? { pair, proof } : [];
+  });
+  if (overturned.length === 0) return [];
+
+  const assumed = await restingOnDefaults(project, evaluator, { ...pairing, proposal });
+  const blockOf = moversOf(analysis);
+  const origins = originsOf(evaluator.root);
+  const proven = overturned.filter(({ proof }) => !assumed.has(proof.object));
+  return [...groupBy(proven, ({ pair }) => blockOf(pair.object))].flatMap(([block, all]) => {
+    const [first, origin] = [all[0], block && origins.get(block)];
+    if (!first || !block || !origin) return [];
+    const { pair, proof } = first;
+    const same = proof.object === pair.object;
+    const truth = same ? `it is ${proof.instance.id}` : `that is ${formatAddress(proof.object.address)}`;
+    const more = all.length > 1 ? ` It is wrong for ${(all.length - 1).toLocaleString("en")} more.` : "";
+    return {
+      origin,
+      objects: all.map((entry) => entry.pair.object),
+      summary: `This block takes ${formatAddress(pair.object.address)} to ${pair.instance.id}, but the evidence shows that ${truth}.${more}`,
+      remedy: `Correct the block, or delete it and run tfmoved again. If it is right, say so with --not-move ${formatAddress(proof.object.address)}=${proof.instance.id}.`,
+    };
+  });
+}
+
+/** Between twins, only what a consumer holds outweighs the user's word. */
+function disproves(rival: Pair, given: Pair): boolean {
+  const lead = given.differing.length - rival.differing.length;
+  return lead > 0 || (lead === 0 && rival.evidence.some(({ kind }) => kind === "consumer"));
+}
+
+/** The block that has most to say of where an object goes: the last of those that name it most narrowly. */
+function moversOf({ project: { state }, pairing: { evaluation } }: Analysis) {
+  const { layout } = evaluation;
+  const own = new Set(layout.modules.flatMap(({ own, dir }) => (own ? dir : [])));
+  const { journeys } = applyMoves(occupants(state).map(instancePath), statementsOf(layout), layout);
+  const movers = new Map(state.objects.map((object, index) => [object, journeys[index]?.movedBy ?? []]));
+  return (object: StoredObject) =>
+    movers
+      .get(object)
+      ?.toSorted((a, b) => a.to.length - b.to.length)
+      .findLast(({ source }) => source && own.has(source.dir))?.source?.block;
+}

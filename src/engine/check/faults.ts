@@ -1,0 +1,103 @@
+import type { Origin } from "../../config/blocks.ts";
+import { likeness } from "../../match/likeness.ts";
+import { formatAddress, type ResourceAddress } from "../../model/address.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { Instance, StoredObject } from "../../model/inventory.ts";
+import { type Blame, blame } from "../../moves/blame.ts";
+import { declarationsOf, isDeclared } from "../../moves/declared.ts";
+import type { Analysis } from "../analysis.ts";
+import { inputsBehindKeys } from "../assumptions.ts";
+import { occupants, originsOf, type Standing } from "../existing.ts";
+
+/** A `moved` block of the user's that Terraform accepts, and that does harm. */
+export interface Fault {
+  readonly origin: Origin;
+  readonly objects: readonly StoredObject[];
+  /** It speaks of the first object. */
+  readonly summary: string;
+  readonly remedy: string;
+}
+
+/** Only so many free addresses are searched for the one that was meant. */
+const MAX_SEARCHED = 200;
+
+/** The blocks that leave an object at an address that nothing declares. */
+export function destructiveBlocks(analysis: Analysis): Fault[] {
+  const { project, evaluator, pairing, assumed, sure } = analysis;
+  const { layout, instances } = pairing.evaluation;
+  const isLost = ({ address, fate }: Standing) => fate === "open" && isDeclared(address, layout) === false;
+  if (layout.modules.every(({ moved }) => moved.length === 0) || !pairing.standings.some(isLost)) return [];
+
+  const blames = blame(occupants(project.state), layout);
+  const own = new Set(layout.modules.flatMap(({ own, dir }) => (own ? dir : [])));
+  const counterparts = new Map<StoredObject, Instance | undefined>([
+    ...pairing.proposal.questions.map(({ object, candidates }) => [object, candidates[0]?.instance] as const),
+    ...sure.map(({ object, instance }) => [object, instance] as const),
+  ]);
+  const taken = new Set(sure.map(({ instance }) => instance.id));
+  const isCause = ({ object, address }: Standing, found: Blame): boolean => {
+    const counterpart = counterparts.get(object);
+    if (found.cause === "suppresses") {
+      const implied = formatAddress(found.implied);
+      return taken.has(implied) ? counterpart?.id === implied : true;
+    }
+    if (found.cause === "occupied" || !found.keyOf || counterpart) return true;
+    // The key may be there in another environment, and switched off in this one.
+    const expansion = declarationsOf(layout).expansionAt(found.keyOf);
+    const varies = expansion?.keyedByInputs || [...inputsBehindKeys(evaluator.root, address)].length > 0;
+    return !varies && (expansion?.keys?.size ?? 0) > 0;
+  };
+  const victims = pairing.standings.flatMap((standing, index) => {
+    const found = blames[index];
+    const judged = found && own.has(found.dir) && isLost(standing) && !assumed.has(standing.object);
+    return judged && isCause(standing, found) ? { ...standing, found } : [];
+  });
+
+  const free = groupBy(
+    instances.filter(({ id }) => !taken.has(id)),
+    ({ address }) => address.resource.type,
+  );
+  const origins = originsOf(evaluator.root);
+  return [...groupBy(victims, ({ found }) => found.block)].flatMap(([block, all]) => {
+    const [first, origin] = [all[0], origins.get(block)];
+    if (!first || !origin) return [];
+    const { object, address, found } = first;
+    const nearest =
+      found.cause === "suppresses"
+        ? formatAddress(found.implied)
+        : (counterparts.get(object) ?? likest(address, free.get(address.resource.type)))?.id;
+    const objects = all.map((victim) => victim.object);
+    return { origin, objects, ...describe(first, found, nearest, objects.length - 1) };
+  });
+}
+
+function likest(address: ResourceAddress, instances: readonly Instance[] = []): Instance | undefined {
+  return instances
+    .slice(0, MAX_SEARCHED)
+    .map((instance) => ({ instance, score: likeness(address, instance.address) }))
+    .sort((a, b) => b.score - a.score)[0]?.instance;
+}
+
+function describe({ object, address }: Standing, found: Blame, nearest: string | undefined, others: number) {
+  const [from, at] = [formatAddress(object.address), formatAddress(address)];
+  const destroys = `so Terraform would destroy it${others > 0 ? ` and ${others.toLocaleString("en")} more` : ""}.`;
+  const hint = nearest ? ` The nearest right address is ${nearest}.` : "";
+  const otherwise = "If the object is meant to go, delete the block.";
+  switch (found.cause) {
+    case "undeclared":
+      return {
+        summary: `This block takes ${from} to ${at}, which is not declared, ${destroys}${hint}`,
+        remedy: `Correct its destination. ${otherwise}`,
+      };
+    case "occupied":
+      return {
+        summary: `This block finds ${formatAddress(found.block.to)} occupied and leaves ${from} behind, ${destroys}${hint}`,
+        remedy: `Give it a free destination, or move the occupant first. ${otherwise}`,
+      };
+    case "suppresses":
+      return {
+        summary: `This block suppresses the implied move from ${at} to ${nearest}, which leaves ${from} undeclared, ${destroys}`,
+        remedy: "Write that move out as a block.",
+      };
+  }
+}

@@ -1,0 +1,40 @@
+import { formatAddress } from "../../model/address.ts";
+import type { CheckReport } from "../../model/check.ts";
+import { destructionFindings } from "./destruction.ts";
+import { destructiveBlocks, type Fault } from "./faults.ts";
+import { moveFindings } from "./moves.ts";
+import { questionFindings } from "./questions.ts";
+import type { Scene } from "./scene.ts";
+import { unevaluatedFindings } from "./unevaluated.ts";
+
+export type Judgement = Pick<CheckReport, "findings" | "deletions" | "questions" | "destroyed">;
+
+/** Judges one state. Each object comes up under the first rule that fits it. */
+export async function judge(scene: Scene, contradicted: readonly Fault[], failOnDestroy: boolean): Promise<Judgement> {
+  const confirmed = new Set(scene.destroyed.flatMap(({ address, confirmed }) => (confirmed ? address : [])));
+  const misled = new Set(contradicted.flatMap(({ objects }) => objects));
+  const destructive = destructiveBlocks(scene.analysis).filter(({ objects }) =>
+    objects.some((object) => !misled.has(object) && !confirmed.has(formatAddress(object.address))),
+  );
+  const ofMoves = await moveFindings(scene, { destructive, contradicted });
+  const covered = new Set(ofMoves.flatMap(({ addresses }) => addresses));
+
+  // That an unknown block could hold an object is no evidence, so it is that block which is in question.
+  const questions = scene.questions.filter(({ from }) => !covered.has(from));
+  const asked = questions.filter(({ reason }) => reason !== "unknown");
+  const undetermined = [
+    ...questions.flatMap(({ from, reason }) => (reason === "unknown" ? from : [])),
+    ...scene.undetermined.flatMap(({ address }) => (covered.has(address) ? [] : address)),
+  ];
+  const unevaluated = await unevaluatedFindings(scene, undetermined);
+  const lost = [...scene.destroyed.filter(({ address }) => !covered.has(address)), ...unevaluated.deleted];
+  const destructions = await destructionFindings(scene, lost, failOnDestroy);
+  const failing = new Set(destructions.flatMap(({ addresses }) => addresses));
+  const deleted = new Set(unevaluated.deleted.map(({ address }) => address));
+  return {
+    findings: [...ofMoves, ...(await questionFindings(scene, asked)), ...unevaluated.findings, ...destructions],
+    deletions: lost.filter(({ address }) => !failing.has(address)),
+    questions: scene.questions.filter(({ from }) => !deleted.has(from)),
+    destroyed: [...scene.destroyed, ...unevaluated.deleted],
+  };
+}

@@ -1,0 +1,112 @@
+import { formatAddress } from "../../model/address.ts";
+import type { Finding, Fix } from "../../model/check.ts";
+import { append, groupBy } from "../../model/collections.ts";
+import type { MovedBlock } from "../../model/layout.ts";
+import type { ReportedMove } from "../../model/report.ts";
+import { instancePath } from "../../moves/path.ts";
+import { applyMoves } from "../../moves/simulate.ts";
+import { statementsOf } from "../../moves/statement.ts";
+import { renderMoved } from "../../output/blocks.ts";
+import { occupants } from "../existing.ts";
+import type { Fault } from "./faults.ts";
+import { placeOfAddress, placeOfBlock } from "./places.ts";
+import { addressOf, andOthers, patternOf, type Scene, type Suggested } from "./scene.ts";
+
+/** A suggested block, and the objects that need it. */
+interface Needed extends Suggested {
+  readonly addresses: readonly string[];
+}
+
+export interface Faults {
+  readonly destructive: readonly Fault[];
+  readonly contradicted: readonly Fault[];
+}
+
+/** The findings on moves that are missing or wrong. A block that mends a faulty one is that one's fix, and no finding of its own. */
+export async function moveFindings(scene: Scene, { destructive, contradicted }: Faults): Promise<Finding[]> {
+  const faults = [...destructive, ...contradicted];
+  const faultOf = new Map(faults.flatMap((fault) => addressesOf(fault).map((address) => [address, fault] as const)));
+  const needed = groupBy(neededBlocks(scene), ({ addresses }) =>
+    addresses.every((address) => faultOf.has(address)) ? faultOf.get(addresses[0] ?? "") : undefined,
+  );
+  const alike = groupBy(needed.get(undefined) ?? [], ({ reported: { file, from, to } }) =>
+    [file, patternOf(from), patternOf(to)].join(" "),
+  );
+  const scripted = groupBy(
+    scene.moves.filter(({ via }) => via !== "block"),
+    ({ from, to, toRoot }) => [patternOf(from), patternOf(to), toRoot].join(" "),
+  );
+
+  const ofFault = async (rule: "destructive-block" | "contradicted-block", fault: Fault, summary: string) => {
+    const mending = needed.get(fault);
+    return scene.finding(rule, {
+      place: await placeOfBlock(scene.analysis.project, fault.origin),
+      message: fault.summary,
+      addresses: addressesOf(fault),
+      fix: mending ? pasting(summary, mending) : { summary: fault.remedy },
+    });
+  };
+  return (
+    await Promise.all([
+      ...destructive.map((fault) => ofFault("destructive-block", fault, `${fault.remedy} Keeping it, add:`)),
+      ...contradicted.map((fault) => ofFault("contradicted-block", fault, "Delete the block, and add:")),
+      ...Array.from(alike.values(), (blocks) => missingBlocks(scene, blocks)),
+      ...Array.from(scripted.values(), (moves) => missingScript(scene, moves)),
+    ])
+  ).flat();
+}
+
+function addressesOf({ objects }: Fault): string[] {
+  return objects.map(({ address }) => formatAddress(address));
+}
+
+function neededBlocks({ analysis, moves, suggested, mended }: Scene): Needed[] {
+  if (suggested.size === 0) return [];
+  const objects = occupants(analysis.project.state);
+  const { journeys } = applyMoves(objects.map(instancePath), statementsOf(mended), mended);
+  const moving = new Set(moves.map(({ from }) => from));
+  const served = new Map<MovedBlock | undefined, string[]>();
+  for (const [index, address] of objects.map(formatAddress).entries()) {
+    const journey = moving.has(address) ? journeys[index] : undefined;
+    for (const { source } of journey ? [...journey.movedBy, ...journey.blockedIn] : [])
+      append(served, source?.block, address);
+  }
+  return Array.from(suggested, ([block, entry]) => ({ ...entry, addresses: served.get(block) ?? [] }));
+}
+
+/** A fix has one file. Blocks for any other come up once these are in. */
+function pasting(summary: string, needed: readonly Needed[]): Fix {
+  const [[file, blocks] = ["", []]] = groupBy(needed, ({ reported }) => reported.file);
+  return { summary, blocks: { file, text: blocks.map(({ reported }) => renderMoved(reported)).join("\n") } };
+}
+
+async function missingBlocks(scene: Scene, needed: readonly Needed[]): Promise<Finding[]> {
+  const [first] = needed;
+  if (!first) return [];
+  const { from, to } = first.reported;
+  const summary = needed.length === 1 ? "Add this block:" : `Add these ${needed.length.toLocaleString("en")} blocks:`;
+  return [
+    scene.finding("missing-move", {
+      place: await placeOfAddress(scene.analysis, first.destination),
+      message: `${andOthers(`${from} is now ${to}`, needed.length)}, and no moved block says so.`,
+      addresses: [...new Set(needed.flatMap(({ addresses }) => addresses))],
+      fix: { ...pasting(summary, needed), command: scene.command("--write") },
+    }),
+  ];
+}
+
+async function missingScript(scene: Scene, moves: readonly ReportedMove[]): Promise<Finding[]> {
+  const [first] = moves;
+  if (!first) return [];
+  const { from, to, toRoot, conflicting } = first;
+  const obstacle = conflicting ? "a moved block would be wrong for another environment" : "no moved block can say so";
+  const across = toRoot ? " For removed and import blocks in its place, add --across-states import." : "";
+  return [
+    scene.finding("missing-move", {
+      place: await placeOfAddress(scene.analysis, addressOf(toRoot ? from : to)),
+      message: `${andOthers(`${from} is now ${to}${toRoot ? " in another root module" : ""}`, moves.length)}, and ${obstacle}.`,
+      addresses: moves.map((move) => move.from),
+      fix: { summary: `Write a state mv script, and run it before any apply.${across}`, command: scene.command("--write") },
+    }),
+  ];
+}

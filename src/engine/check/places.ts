@@ -1,0 +1,65 @@
+import { join, relative, resolve } from "node:path";
+import { moduleFileNames, type Origin, placeOf } from "../../config/blocks.ts";
+import type { ModuleCall, Resource } from "../../config/module.ts";
+import type { ModuleNode } from "../../config/tree.ts";
+import type { Address } from "../../model/address.ts";
+import type { Place } from "../../model/diagnostic.ts";
+import { isWithin } from "../../sources/disk.ts";
+import type { Analysis } from "../analysis.ts";
+import { movedFile } from "../block-files.ts";
+import type { Project } from "../project.ts";
+
+export interface Declared {
+  /** The module that holds the block. */
+  readonly node: ModuleNode;
+  readonly block: Resource | ModuleCall;
+}
+
+/** The block of each step of an address, outermost first, for as far as they are declared. */
+function blocksAlong(root: ModuleNode, { module, resource }: Address): Declared[] {
+  const found: Declared[] = [];
+  let node: ModuleNode | undefined = root;
+  for (const { name } of module) {
+    const block = node?.module.calls.get(name);
+    if (!node || !block) return found;
+    found.push({ node, block });
+    node = node.children.get(name);
+  }
+  const block = resource && node?.module.resources.get(`${resource.type}.${resource.name}`);
+  return node && block ? [...found, { node, block }] : found;
+}
+
+export function declarationOf(root: ModuleNode, address: Address): Declared | undefined {
+  return blocksAlong(root, address)[address.module.length - (address.resource ? 0 : 1)];
+}
+
+/** The block of an address in the user's own code. For one that is gone, where it stood at the base, or else near it. */
+export async function placeOfAddress({ project, evaluator }: Analysis, address: Address): Promise<Required<Place>> {
+  const { files, earlier, engine } = project;
+  const ownAlong = (root: ModuleNode) => blocksAlong(root, address).filter(({ node }) => node.own);
+  const [now, before] = [ownAlong(evaluator.root), earlier ? ownAlong(earlier.root) : []];
+  const gone = before.length > now.length ? before.at(-1) : undefined;
+  if (earlier && gone) {
+    const { file, line = 1 } = await placeOf(gone.block.origin);
+    return { file: resolve(files.root, relative(earlier.files.root, file)), line };
+  }
+  const nearest = now.at(-1);
+  if (nearest) return placeOfBlock(project, nearest.block.origin);
+  const names = moduleFileNames(files, ".", engine);
+  const main = names.find((name) => name.startsWith("main.")) ?? names[0];
+  return lasting(project, { file: main ? join(files.root, main) : movedFile(project, "."), line: 1 });
+}
+
+export async function placeOfBlock(project: Project | undefined, origin: Origin): Promise<Required<Place>> {
+  const { file, line = 1 } = await placeOf(origin);
+  return project ? lasting(project, { file, line }) : { file, line };
+}
+
+/** Terragrunt works on copies. For a file that it downloaded or generated, the unit stands in. */
+function lasting({ unit, files }: Project, { file, line }: Required<Place>): Required<Place> {
+  if (!unit || !isWithin(unit.cacheDir, file)) return { file, line };
+  const original = [unit.dir, unit.sourceDir]
+    .flatMap((folder) => (folder ? resolve(folder, relative(unit.workingDir, file)) : []))
+    .find((path) => files.read(path));
+  return original ? { file: original, line } : { file: join(unit.dir, "terragrunt.hcl"), line: 1 };
+}

@@ -1,0 +1,36 @@
+import type { Finding } from "../../model/check.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { ReportedQuestion } from "../../model/report.ts";
+import { describeDoubt } from "../../output/phrases.ts";
+import { placeOfAddress } from "./places.ts";
+import { addressOf, andOthers, patternOf, type Scene } from "./scene.ts";
+
+/** One finding for the questions that lead from one block to another for one reason. */
+export async function questionFindings(scene: Scene, questions: readonly ReportedQuestion[]): Promise<Finding[]> {
+  const groups = groupBy(questions, ({ from, reason, candidates: [best] }) =>
+    [patternOf(from), best && patternOf(best.to), reason].join(" "),
+  );
+  const findings: Finding[] = [];
+  for (const alike of groups.values()) {
+    const [first] = alike;
+    const best = first?.candidates[0];
+    if (!first || !best) continue;
+    const { from, candidateCount, needs } = first;
+    const rivals = candidateCount > 1 ? `, one of ${candidateCount.toLocaleString("en")} candidates` : "";
+    const guess = `${from} may now be ${best.to}${best.toRoot ? " in another root module" : ""}${rivals}`;
+    const answer = "with --move FROM=TO or --destroy ADDRESS, with a moved or removed block, or in the wizard";
+    findings.push(
+      scene.finding("open-question", {
+        place: await placeOfAddress(scene.analysis, addressOf(best.toRoot ? from : best.to)),
+        message: `${andOthers(guess, alike.length)}: ${describeDoubt(first)}.`,
+        addresses: alike.map((question) => question.from),
+        fix: {
+          summary: `${needs.length > 0 ? "Give that input, or answer" : "Answer"} ${answer}.`,
+          // Which root an answer is about takes more words than a guess deserves.
+          command: first.root ? undefined : scene.command("--move", `${from}=${best.to}`, "--write"),
+        },
+      }),
+    );
+  }
+  return findings;
+}

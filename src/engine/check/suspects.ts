@@ -1,0 +1,159 @@
+import type { Evaluation, Unexpanded } from "../../evaluate/inventory.ts";
+import { type Address, configAddress, formatAddress } from "../../model/address.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { Layout } from "../../model/layout.ts";
+import type { MissingInput } from "../../model/unknown.ts";
+import { declarationsOf } from "../../moves/declared.ts";
+import { History } from "../../moves/history.ts";
+import { addressAt, instancePath, isWhole, type Path, pathId } from "../../moves/path.ts";
+import { indexBy, type Statement, statementsOf } from "../../moves/statement.ts";
+import type { Analysis } from "../analysis.ts";
+import type { Earlier } from "../base/open.ts";
+import { removalsOf } from "../existing.ts";
+import { surroundings } from "../unknown-blocks.ts";
+import { type Declared, declarationOf } from "./places.ts";
+import { spellingOf, type Version } from "./spelling.ts";
+
+/** A new or changed block, into or within which something may have moved unseen. */
+export interface Suspect {
+  readonly address: Address;
+  /** On which side it could not be evaluated. `neither`: it may still be what an unknown block has become. */
+  readonly unknown: "now" | "base" | "neither";
+  readonly needs: readonly MissingInput[];
+  /** Whether what it held at the base may now have other addresses. */
+  readonly rekeyed: boolean;
+}
+
+/** A block that could not be evaluated at the base, and that is no longer declared. */
+export interface Vanished {
+  readonly address: Address;
+  /** Whether a `removed` block says that it is to go. */
+  readonly removed: boolean;
+}
+
+export interface Suspicion {
+  readonly suspects: readonly Suspect[];
+  readonly vanished: readonly Vanished[];
+}
+
+/** `mended` is the layout with the suggested blocks. */
+export function suspicionOf(analysis: Analysis, mended: Layout): Suspicion {
+  const { project, pairing } = analysis;
+  const { earlier, stateless } = project;
+  const { unexpanded } = pairing.evaluation;
+  if (unexpanded.size === 0 && !(stateless && earlier?.evaluation.unexpanded.size)) return { suspects: [], vanished: [] };
+  if (earlier) return sinceBase(analysis, earlier, mended);
+
+  // With no base to tell what has changed, a block that holds stored objects passes for untouched.
+  const inhabited = new Set(
+    pairing.standings.flatMap(({ address, fate }) => (fate === "hidden" ? surroundings(address).map(configAddress) : [])),
+  );
+  const vacant = [...byBlock(unexpanded.values())].flatMap(([block, [first]]) => (inhabited.has(block) ? [] : (first ?? [])));
+  return { suspects: vacant.map(({ address, needs }) => ({ address, needs, unknown: "now", rekeyed: false })), vanished: [] };
+}
+
+function byBlock<T extends { readonly address: Address }>(items: Iterable<T>): Map<string, T[]> {
+  return groupBy(items, ({ address }) => configAddress(address));
+}
+
+/** A whole block where its keys are unknown, or else one instance of a module that is not installed. */
+function pathOf({ address }: Unexpanded, { layout }: Evaluation): Path {
+  const expansion = layout.expansions.get(formatAddress(address));
+  return instancePath(address).slice(0, expansion && !expansion.keys ? -1 : undefined);
+}
+
+function sinceBase({ project, evaluator, pairing }: Analysis, earlier: Earlier, mended: Layout): Suspicion {
+  const { evaluation } = pairing;
+  const { root, variables } = evaluator;
+  const now: Version = { files: project.files, root, variables };
+  const statements = statementsOf(mended);
+  const history = new History(statements);
+  const declarations = declarationsOf(mended);
+  const carried = (path: Path): Path => {
+    const end = history.end(path);
+    // OpenTofu implies the move of a module between no key and `[0]`.
+    const key = end.at(-1);
+    const implied = mended.engine === "tofu" && !isWhole(end) && (key ?? 0) === 0 && declarations.has(end) === false;
+    return implied ? end.with(-1, key === 0 ? undefined : 0) : end;
+  };
+
+  const predecessors = new Map<string, Address>();
+  for (const { address, keys } of earlier.evaluation.layout.expansions.values()) {
+    const block = configAddress(addressAt(history.end(instancePath(address).slice(0, -1))));
+    if (keys?.size !== 0) predecessors.set(block, address);
+  }
+  const before = Array.from(earlier.evaluation.unexpanded.values(), (block) => {
+    const path = pathOf(block, earlier.evaluation);
+    return { ...block, path, end: carried(path) };
+  });
+  const unknownBefore = groupBy(before, ({ end }) => configAddress(addressAt(end)));
+  const unknownNow = byBlock(evaluation.unexpanded.values());
+  const attended = destinationsOfNewBlocks(statements, earlier.evaluation.layout);
+
+  const removalOf = removalsOf(root, mended.engine);
+  const sources = indexBy("from", statements);
+  const vanished = (project.stateless ? before : []).flatMap(({ address, path, end }) => {
+    const emptied = sources.matching(path).some(({ children }) => children.size > 0);
+    const removal = removalOf(addressAt(end));
+    const gone = declarations.has(end) === false && !emptied && removal !== "forgotten";
+    return gone ? { address, removed: removal !== undefined } : [];
+  });
+
+  const suspects: Suspect[] = [];
+  for (const [block, expansions] of byBlock(mended.expansions.values())) {
+    const [own = [], former = []] = [unknownNow.get(block), project.stateless ? unknownBefore.get(block) : []];
+    const address = expansions.find(({ keys }) => keys?.size !== 0)?.address;
+    const old = predecessors.get(block);
+    if (!address || (own.length + former.length === 0 && (old || vanished.length === 0))) continue;
+    const unknown = own.length > 0 ? "now" : former.length > 0 ? "base" : "neither";
+    const suspect = { address, unknown, needs: (own[0] ?? former[0])?.needs ?? [] } as const;
+    if (!old) {
+      suspects.push({ ...suspect, rekeyed: false });
+      continue;
+    }
+
+    const arrived = new Set(unknownBefore.get(block)?.map(({ end }) => pathId(end)));
+    const grown = own.some((each) => !arrived.has(pathId(pathOf(each, evaluation))));
+    const throughEach = !grown && own.length === arrived.size;
+    const spellings = (parts: "keys" | "call") =>
+      [spellingOf(earlier, old, parts, throughEach), spellingOf(now, address, parts, throughEach)] as const;
+    const keysUnknown = expansions.some(({ keys }) => !keys) || former.some(({ path }) => isWhole(path));
+    const [oldKeys, newKeys] = keysUnknown ? spellings("keys") : [];
+    const declared = declarationOf(root, address);
+    const uninstalled = !address.resource && !declared?.node.children.has(declared.block.name);
+    const [oldCall, newCall] = uninstalled ? spellings("call") : [];
+    const versions = [declarationOf(earlier.root, old), declared];
+    const rekeyed =
+      oldCall !== newCall || (oldKeys !== newKeys && !keepsIndices(versions, `${oldKeys}${newKeys}`, mended));
+    if (rekeyed || oldKeys !== newKeys || (grown && uninstalled) || (unknown === "base" && vanished.length > 0))
+      suspects.push({ ...suspect, rekeyed: rekeyed && !attended.has(block) });
+  }
+  return { suspects, vanished };
+}
+
+/** The blocks into which a `moved` block that the base lacks moves something: the user has seen to those. */
+function destinationsOfNewBlocks(statements: readonly Statement[], base: Layout): Set<string> {
+  const idOf = ({ from, to }: Statement) => pathId([...from, ...to]);
+  const old = new Set(statementsOf(base).map(idOf));
+  return new Set(
+    statements.flatMap((statement) =>
+      old.has(idOf(statement))
+        ? []
+        : statement.to.map((_, end) => configAddress(addressAt(statement.to.slice(0, end + 1)))).slice(statement.scope),
+    ),
+  );
+}
+
+/** A `count` that is a mere number or a switch adds and drops instances. Only the length of a list can shift them. */
+function keepsIndices(versions: readonly (Declared | undefined)[], spelled: string, { engine }: Layout): boolean {
+  const repetitions = versions.map((declared) => declared?.block.repetition);
+  const counted = repetitions.filter((repetition) => repetition?.kind === "count");
+  const implied = engine === "tofu" || versions.every((declared) => declared && "type" in declared.block);
+  if (repetitions.some((repetition) => repetition?.kind === "for_each") || (counted.length === 1 && !implied))
+    return false;
+  const switches = counted.every((repetition) => {
+    const expression = repetition?.expression;
+    return expression?.kind === "conditional" && [expression.whenTrue, expression.whenFalse].every(({ kind }) => kind === "literal");
+  });
+  return switches || !spelled.includes('"name":"length"');
+}

@@ -1,0 +1,78 @@
+import { relative, resolve } from "node:path";
+import type { Check, Finding } from "../model/check.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import type { Located } from "../model/report.ts";
+import { reportParts } from "./listing.ts";
+import { describeStakes } from "./stakes.ts";
+import { counted, type Paint, printable, renderDiagnostic, renderPlace, shellWord, shownPath } from "./terminal.ts";
+
+/** Beyond these the report no longer reads at a glance, and JSON has the rest. */
+const MAX_FINDINGS = 50;
+const MAX_BLOCKS = 12;
+
+interface Context {
+  readonly cwd: string;
+  readonly paint: Paint;
+}
+
+export function renderCheck(check: Check, context: Context): string {
+  const { findings, folder } = check;
+  const { section, marked } = reportParts(context);
+  const located = <T extends Located>(entries: readonly T[]) =>
+    entries.map((entry) => ({ ...entry, root: entry.root && resolve(folder, entry.root) }));
+  // Errors are never cut for the sake of warnings.
+  const gravest = findings.toSorted((a, b) => Number(a.severity === "warning") - Number(b.severity === "warning"));
+  const shown = new Set(gravest.slice(0, MAX_FINDINGS));
+  const hidden = findings.length - shown.size;
+  const parts = [
+    findings.flatMap((finding) => (shown.has(finding) ? renderFinding(finding, folder, context) : [])),
+    hidden > 0 ? `… and ${counted(hidden, "more finding")}; --format json lists all` : [],
+    section("red", "Will be destroyed", located(check.deletions), marked("-")),
+    section("bold", "Will be forgotten, as a removed block says", located(check.forgotten), marked(".")),
+    context.paint(check.passed ? "green" : "red", verdict(check)),
+  ];
+  return `${parts.flat().join("\n\n")}\n`;
+}
+
+function renderFinding(finding: Finding, folder: string, { cwd, paint }: Context): string {
+  const { rule, severity, place, environment, message, stakes, fix } = finding;
+  const where = renderPlace({ ...place, file: resolve(folder, place.file) }, cwd);
+  const root = finding.root && !`./${place.file}`.includes(`/${finding.root}/`) ? resolve(folder, finding.root) : cwd;
+  const within = [root === cwd ? "" : shownPath(root, cwd), printable(environment ?? "")].filter(Boolean).join(", ");
+  const blocks = fix.blocks?.text.trimEnd().split("\n\n") ?? [];
+  const there = relative(cwd, folder);
+  const command = fix.command && (there ? `(cd ${shellWord(there)} && ${fix.command})` : fix.command);
+  const code = [
+    ...(fix.blocks ? [`# In ${shownPath(resolve(folder, fix.blocks.file), cwd)}`] : []),
+    ...blocks.slice(0, MAX_BLOCKS).flatMap((block) => block.split("\n")),
+    ...(blocks.length > MAX_BLOCKS ? [`# … and ${counted(blocks.length - MAX_BLOCKS, "more block")}`] : []),
+  ];
+  const lead = fix.blocks ? `Or write ${blocks.length === 1 ? "it" : "them"} with: ` : "";
+  return [
+    `${paint("bold", where)}: ${paint(severity === "error" ? "red" : "yellow", rule)}${within && ` (${within})`}`,
+    `  ${printable(message)}`,
+    ...describeStakes(stakes).map((phrase) => paint("dim", `  At stake: ${printable(phrase)}.`)),
+    `  ${printable(fix.summary)}`,
+    ...code.map((line) => `    ${printable(line)}`),
+    ...(command ? [`  ${lead || "  "}${printable(command)}`] : []),
+  ].join("\n");
+}
+
+function verdict({ passed, findings, errors, roots }: Check): string {
+  const scope = roots.length === 1 ? "" : ` in ${counted(roots.length, "root module")}`;
+  if (passed) return roots.length === 0 ? "Passed: no root module has changed." : `Passed: no findings${scope}.`;
+  const unchecked = errors.length > 0 ? `, and ${counted(errors.length, "root module")} could not be checked` : "";
+  return `Failed: ${counted(findings.length, "finding")}${scope}${unchecked}.`;
+}
+
+/** The warnings and errors, for standard error. */
+export function renderCheckDiagnostics({ warnings, errors, folder }: Check, cwd: string): string {
+  const render = (severity: "Warning" | "Error", diagnostic: Diagnostic, root?: string) => {
+    const place = diagnostic.place ?? (root === undefined ? undefined : { file: root });
+    return renderDiagnostic(severity, { ...diagnostic, place: place && { ...place, file: resolve(folder, place.file) } }, cwd);
+  };
+  return [
+    ...warnings.map((warning) => render("Warning", warning)),
+    ...errors.map((error) => render("Error", error, error.root)),
+  ].join("");
+}
