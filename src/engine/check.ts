@@ -82,7 +82,14 @@ async function checkTogether(request: CheckRequest, command: Scene["command"]): 
   for (const { origin, summary, remedy } of refused) {
     const place = await placeOfBlock(targets[0]?.project, origin);
     const { severity } = RULES["refused-block"];
-    refusals.push({ rule: "refused-block", severity, place, message: summary, addresses: [], fix: { summary: remedy } });
+    refusals.push({
+      rule: "refused-block",
+      severity,
+      place,
+      message: summary,
+      addresses: [],
+      fix: { summary: remedy },
+    });
   }
   const findings = [...refusals, ...judgements.flatMap((each) => each.findings)];
   const { forecast, moves, created, forgotten } = suggestion;

@@ -71,7 +71,10 @@ export function occupants({ objects, dataSources, deposedOnly }: State): Resourc
 }
 
 /** What the `removed` blocks say of an address, if anything. */
-export function removalsOf(root: ModuleNode, engine: Engine): (address: Address) => "destroyed" | "forgotten" | undefined {
+export function removalsOf(
+  root: ModuleNode,
+  engine: Engine,
+): (address: Address) => "destroyed" | "forgotten" | undefined {
   const removed = new Map(
     allNodes(root).flatMap(({ path, module }) =>
       module.removed.map(({ from, destroy = engine === "terraform" }) => {

@@ -7,7 +7,10 @@ import type { AtStake } from "./stakes.ts";
  * git repository, or outside one to the folder that holds the folders checked.
  */
 export interface CheckReport
-  extends Pick<Report, "formatVersion" | "forecast" | "moves" | "questions" | "destroyed" | "created" | "forgotten" | "warnings"> {
+  extends Pick<
+    Report,
+    "formatVersion" | "forecast" | "moves" | "questions" | "destroyed" | "created" | "forgotten" | "warnings"
+  > {
   /** No finding and no error. */
   readonly passed: boolean;
   /** The root modules that were checked. */

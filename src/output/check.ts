@@ -69,7 +69,11 @@ function verdict({ passed, findings, errors, roots }: Check): string {
 export function renderCheckDiagnostics({ warnings, errors, folder }: Check, cwd: string): string {
   const render = (severity: "Warning" | "Error", diagnostic: Diagnostic, root?: string) => {
     const place = diagnostic.place ?? (root === undefined ? undefined : { file: root });
-    return renderDiagnostic(severity, { ...diagnostic, place: place && { ...place, file: resolve(folder, place.file) } }, cwd);
+    return renderDiagnostic(
+      severity,
+      { ...diagnostic, place: place && { ...place, file: resolve(folder, place.file) } },
+      cwd,
+    );
   };
   return [
     ...warnings.map((warning) => render("Warning", warning)),

@@ -17,7 +17,10 @@ export function suggestCommand(
     values.flatMap((value) => (value === undefined ? [] : [`--${name}`, value]));
   const isFolder = base && base.changed() === undefined;
   const words = [
-    ...[request.dir ?? "."].flat().map(path).filter((dir, _, all) => dir !== "." || all.length > 1),
+    ...[request.dir ?? "."]
+      .flat()
+      .map(path)
+      .filter((dir, _, all) => dir !== "." || all.length > 1),
     ...flag("base", isFolder ? path(base.name).replace(/^(?!\.)/, "./") : base?.name),
     ...flag("state", ...[request.state ?? []].flat().map(source)),
     ...flag("plan", request.plan && source(request.plan)),

@@ -1,3 +1,4 @@
+import { match } from "../../match/match.ts";
 import { formatAddress } from "../../model/address.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
@@ -5,7 +6,6 @@ import { type Pair, stays } from "../../model/proposal.ts";
 import { instancePath } from "../../moves/path.ts";
 import { applyMoves } from "../../moves/simulate.ts";
 import { statementsOf } from "../../moves/statement.ts";
-import { match } from "../../match/match.ts";
 import type { Analysis } from "../analysis.ts";
 import { withRulings } from "../answers/rulings.ts";
 import { restingOnDefaults } from "../assumptions.ts";

@@ -67,18 +67,24 @@ export class Monorepo {
       // Parsing is most of the cost, and few files have a local call.
       const mayCall = /\bsource"?\s*[=:]\s*"\.\.?[/\\"]/.test(text);
       if (mayCall || /\b(?:backend|cloud)\b/.test(text)) blocks.push(await blocksIfValid(files, dir, name));
-      reads.push(Array.from(text.matchAll(OUTSIDE), ([, path = "", rest]) => resolve(dir, rest ? dirname(`${path}x`) : path)));
+      reads.push(
+        Array.from(text.matchAll(OUTSIDE), ([, path = "", rest]) => resolve(dir, rest ? dirname(`${path}x`) : path)),
+      );
     }
-    const hasBackend = blocks.flat().some(({ origin, body }) => origin.type === "terraform" && (body.backend || body.cloud));
+    const hasBackend = blocks
+      .flat()
+      .some(({ origin, body }) => origin.type === "terraform" && (body.backend || body.cloud));
     return {
       configured: names.length > 0,
       unit: present.some((name) => UNIT_FILES.includes(name)),
       standalone: hasBackend || present.includes("terraform.tfstate"),
-      calls: blocks.flat().flatMap(({ origin, body: { source } }) =>
-        origin.type === "module" && typeof source === "string" && /^\.\.?(?:[/\\]|$)/.test(source)
-          ? realPath(resolve(dir, source.replaceAll("\\", "/")))
-          : [],
-      ),
+      calls: blocks
+        .flat()
+        .flatMap(({ origin, body: { source } }) =>
+          origin.type === "module" && typeof source === "string" && /^\.\.?(?:[/\\]|$)/.test(source)
+            ? realPath(resolve(dir, source.replaceAll("\\", "/")))
+            : [],
+        ),
       links: present.map((name) => realPath(join(dir, name))).filter((path) => dirname(path) !== dir),
       reads: reads.flat(),
     };

@@ -106,7 +106,10 @@ async function missingScript(scene: Scene, moves: readonly ReportedMove[]): Prom
       place: await placeOfAddress(scene.analysis, addressOf(toRoot ? from : to)),
       message: `${andOthers(`${from} is now ${to}${toRoot ? " in another root module" : ""}`, moves.length)}, and ${obstacle}.`,
       addresses: moves.map((move) => move.from),
-      fix: { summary: `Write a state mv script, and run it before any apply.${across}`, command: scene.command("--write") },
+      fix: {
+        summary: `Write a state mv script, and run it before any apply.${across}`,
+        command: scene.command("--write"),
+      },
     }),
   ];
 }

@@ -19,7 +19,11 @@ export async function selectRoots(request: Request, dirs: readonly string[], bas
     throw new InputError({ summary: `--${single} is for one root module.`, remedy: "Leave it out, or --recursive." });
   const [top = ".", missing] = [dirs[0], dirs.find((dir) => !isFolder(dir))];
   if (missing)
-    throw new InputError({ summary: "There is no such folder.", remedy: "Correct the path.", place: { file: missing } });
+    throw new InputError({
+      summary: "There is no such folder.",
+      remedy: "Correct the path.",
+      place: { file: missing },
+    });
 
   const monorepo = await Monorepo.survey(base?.after(top) ?? diskTree(top), dirs);
   const all = monorepo.roots(true);

@@ -57,7 +57,8 @@ export function spellingOf(version: Version, address: Address, parts: "keys" | "
     } else if (kind === "module") {
       const child = node.children.get(name);
       read(node, calls.get(name)?.repetition?.expression);
-      for (const [key, { value }] of child?.module.outputs ?? []) if (child && (output ?? key) === key) read(child, value);
+      for (const [key, { value }] of child?.module.outputs ?? [])
+        if (child && (output ?? key) === key) read(child, value);
     } else if (kind === "resource") {
       // A managed resource lends its keys. What it is given comes back only as values that are unknown anyway.
       const resource = resources.get(name);

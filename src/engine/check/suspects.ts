@@ -41,15 +41,23 @@ export function suspicionOf(analysis: Analysis, mended: Layout): Suspicion {
   const { project, pairing } = analysis;
   const { earlier, stateless } = project;
   const { unexpanded } = pairing.evaluation;
-  if (unexpanded.size === 0 && !(stateless && earlier?.evaluation.unexpanded.size)) return { suspects: [], vanished: [] };
+  if (unexpanded.size === 0 && !(stateless && earlier?.evaluation.unexpanded.size))
+    return { suspects: [], vanished: [] };
   if (earlier) return sinceBase(analysis, earlier, mended);
 
   // With no base to tell what has changed, a block that holds stored objects passes for untouched.
   const inhabited = new Set(
-    pairing.standings.flatMap(({ address, fate }) => (fate === "hidden" ? surroundings(address).map(configAddress) : [])),
+    pairing.standings.flatMap(({ address, fate }) =>
+      fate === "hidden" ? surroundings(address).map(configAddress) : [],
+    ),
   );
-  const vacant = [...byBlock(unexpanded.values())].flatMap(([block, [first]]) => (inhabited.has(block) ? [] : (first ?? [])));
-  return { suspects: vacant.map(({ address, needs }) => ({ address, needs, unknown: "now", rekeyed: false })), vanished: [] };
+  const vacant = [...byBlock(unexpanded.values())].flatMap(([block, [first]]) =>
+    inhabited.has(block) ? [] : (first ?? []),
+  );
+  return {
+    suspects: vacant.map(({ address, needs }) => ({ address, needs, unknown: "now", rekeyed: false })),
+    vanished: [],
+  };
 }
 
 function byBlock<T extends { readonly address: Address }>(items: Iterable<T>): Map<string, T[]> {
@@ -153,7 +161,10 @@ function keepsIndices(versions: readonly (Declared | undefined)[], spelled: stri
     return false;
   const switches = counted.every((repetition) => {
     const expression = repetition?.expression;
-    return expression?.kind === "conditional" && [expression.whenTrue, expression.whenFalse].every(({ kind }) => kind === "literal");
+    return (
+      expression?.kind === "conditional" &&
+      [expression.whenTrue, expression.whenFalse].every(({ kind }) => kind === "literal")
+    );
   });
   return switches || !spelled.includes('"name":"length"');
 }
