@@ -43,7 +43,9 @@ function judged(oldSide) {
     const suggestion = await suggest({ dir, environment: GIT_ENVIRONMENT, ...options });
     write(suggestion, dir);
     const second = await checked(dir, options);
-    const open = new Set([...suggestion.questions, ...suggestion.moves.filter(({ via }) => via === "script")].map(({ from }) => from));
+    const open = new Set(
+      [...suggestion.questions, ...suggestion.moves.filter(({ via }) => via === "script")].map(({ from }) => from),
+    );
     expect(second.findings.filter(({ addresses }) => !addresses.some((address) => open.has(address)))).toEqual([]);
     expect(second.passed).toBe(open.size === 0);
   };
@@ -52,9 +54,15 @@ function judged(oldSide) {
 const ABOUT = "$name: fails if moves are needed, proposes no wrong one, and passes once they are written";
 
 describe("against a base, with no state", () => {
-  test.each(cases.filter(({ path }) => existsSync(join(path, "before"))))(ABOUT, judged(() => ({ base: "HEAD~1" })));
+  test.each(cases.filter(({ path }) => existsSync(join(path, "before"))))(
+    ABOUT,
+    judged(() => ({ base: "HEAD~1" })),
+  );
 });
 
 describe("against the state", () => {
-  test.each(cases)(ABOUT, judged((path) => ({ state: join(path, "terraform.tfstate") })));
+  test.each(cases)(
+    ABOUT,
+    judged((path) => ({ state: join(path, "terraform.tfstate") })),
+  );
 });
