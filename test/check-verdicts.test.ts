@@ -84,7 +84,7 @@ const ROWS = [
   ["wrapping a call", { m: call("a", "nesting") }, "m.a -> m.a.m.i", "missing-move refused-block"],
   ["one source, two destinations", { a: z }, "a -> z; a -> y", "refused-block"],
   ["two sources, one destination", { a: z }, "a -> z; old -> z", "refused-block"],
-  ["a destination shared with a module's block", { m: call("a", "renamed") }, "old -> m.a.s", "refused-block"],
+  ["a destination shared with a module's block", { m: call("a", "renamed") }, "old -> m.a.s", "missing-move refused-block"],
   ["from equals to", {}, "old -> old", "refused-block"],
   ["a loop", {}, "p -> q; q -> p", "refused-block"],
   ["old name to new name in a renamed call", { m: call("z", "unmoved") }, "m.a -> m.z; m.a.r -> m.z.s", "missing-move refused-block"],

@@ -55,6 +55,7 @@ export async function contradictedBlocks(analysis: Analysis): Promise<Fault[]> {
 
 /** Between twins, only what a consumer holds outweighs the user's word. */
 function disproves(rival: Pair, given: Pair): boolean {
+  if (rival.object === given.object && rival.instance.id === given.instance.id) return false;
   const lead = given.differing.length - rival.differing.length;
   return lead > 0 || (lead === 0 && rival.evidence.some(({ kind }) => kind === "consumer"));
 }
