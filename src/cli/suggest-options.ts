@@ -38,6 +38,7 @@ function defineOptions(command: Argv) {
     })
     .conflicts(REQUEST_CONFLICTS)
     .check(refuseRepeats("out", "format", "shell", "across-states", ...REQUEST_SINGLES))
+    .example("$0", "Decide in the wizard, on a terminal")
     .example("$0 suggest", "Report what moved")
     .example("$0 suggest --write", "Also write the blocks")
     .example("$0 suggest --move 'a_b.old[*]=a_b.new[*]'", "Settle questions")
@@ -55,6 +56,17 @@ export function suggestCommand(
     describe: "Pair the objects of a state with the addresses of the configuration",
     builder: defineOptions,
     // Loaded late, so that --help and --version are quick.
-    handler: (flags) => start(async () => (await import("./suggest.ts")).runSuggest(flags, args)),
+    handler: (flags) =>
+      start(async () =>
+        flags._.length === 0 && wantsWizard(args)
+          ? (await import("./wizard/wizard.ts")).runWizard(flags, args)
+          : (await import("./suggest.ts")).runSuggest(flags, args),
+      ),
   };
+}
+
+/** Whoever names a format, or says to write, has decided already. */
+function wantsWizard(args: readonly string[]): boolean {
+  const interactive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
+  return interactive && !args.some((arg) => /^--(?:write|format)(?:=|$)/.test(arg));
 }

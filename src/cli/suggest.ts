@@ -3,11 +3,13 @@ import { locatingErrors } from "../config/blocks.ts";
 import { answerFiles } from "../engine/answers/save.ts";
 import { InputError, type Suggestion } from "../engine/index.ts";
 import { analyseAll, suggestionOf } from "../engine/suggest.ts";
-import { openTargets } from "../engine/targets.ts";
+import { openTargets, type Request } from "../engine/targets.ts";
+import type { Rewrite } from "../model/rewrite.ts";
 import { renderBlocks } from "../output/blocks.ts";
-import { fileEdits, type Shell } from "../output/files.ts";
+import { type FileEdit, fileEdits, type Shell } from "../output/files.ts";
 import { renderJson } from "../output/json.ts";
 import { renderSuggestionMarkdown } from "../output/markdown/suggestion.ts";
+import type { TextContext } from "../output/next-steps.ts";
 import { renderScripts } from "../output/script.ts";
 import { counted, renderDiagnostic, shownPath } from "../output/terminal.ts";
 import { renderText } from "../output/text.ts";
@@ -17,42 +19,49 @@ import { withSpinner } from "./progress.ts";
 import { requestOf } from "./request.ts";
 import type { SuggestFlags } from "./suggest-options.ts";
 
-export async function runSuggest(flags: SuggestFlags, args: readonly string[]): Promise<number> {
-  const { dir, out, format, shell, write = false } = flags;
-  const request = {
+export async function suggestRequest(flags: SuggestFlags, args: readonly string[]): Promise<Request> {
+  const { out, format } = flags;
+  return {
     ...(await requestOf(flags, args)),
     out,
     acrossStates: flags["across-states"],
     scriptOnly: format === "script",
   };
+}
+
+export function contextOf({ dir, shell }: SuggestFlags, args: readonly string[], written: boolean): TextContext {
+  const cwd = process.cwd();
+  const roots = dir.map((root) => resolve(root));
+  const [folder = cwd] = roots.length === 1 ? roots : [];
+  return { cwd, roots, folder, shell, args: args.map(withoutValue), written, paint: painter() };
+}
+
+/** What goes beside the report: where answers were saved, and the warnings. */
+export function announce({ warnings }: Suggestion, written: readonly (FileEdit | Rewrite)[]): void {
+  const cwd = process.cwd();
+  for (const { file, kind } of written)
+    if (kind === "rewrite") process.stderr.write(`Saved the answers in ${shownPath(file, cwd)}.\n`);
+  for (const warning of warnings) process.stderr.write(renderDiagnostic("Warning", warning, cwd));
+}
+
+export async function runSuggest(flags: SuggestFlags, args: readonly string[]): Promise<number> {
+  const { format, shell, write = false } = flags;
+  const request = await suggestRequest(flags, args);
   const analyses = await withSpinner((onProgress) =>
     locatingErrors(async () => analyseAll(await openTargets({ ...request, onProgress }))),
   );
   const suggestion = await locatingErrors(() => suggestionOf(analyses, request));
 
-  const cwd = process.cwd();
-  const roots = dir.map((root) => resolve(root));
-  const [folder = cwd] = roots.length === 1 ? roots : [];
-  const saved = write ? answerFiles(analyses, suggestion.moves) : [];
-  if (write) writeFiles([...fileEdits(suggestion, shell, folder), ...saved]);
-  for (const { file } of saved) process.stderr.write(`Saved the answers in ${shownPath(file, cwd)}.\n`);
-  for (const warning of suggestion.warnings) process.stderr.write(renderDiagnostic("Warning", warning, cwd));
+  const context = contextOf(flags, args, write);
+  const { cwd, folder } = context;
+  const edits = write ? [...fileEdits(suggestion, shell, folder), ...answerFiles(analyses, suggestion.moves)] : [];
+  writeFiles(edits);
+  announce(suggestion, edits);
 
   if (format === "json") process.stdout.write(renderJson(suggestion, folder));
   else if (format === "markdown") process.stdout.write(renderSuggestionMarkdown(suggestion, cwd));
-  else if (format === "text" || (format === "script" && write)) {
-    process.stdout.write(
-      renderText(suggestion, {
-        cwd,
-        roots,
-        folder,
-        shell,
-        args: args.map(withoutValue),
-        written: write,
-        paint: painter(),
-      }),
-    );
-  } else {
+  else if (format === "text" || (format === "script" && write)) process.stdout.write(renderText(suggestion, context));
+  else {
     process.stdout.write(format === "blocks" ? renderBlocks(suggestion, folder) : soleScript(suggestion, shell, cwd));
     const scripted = format === "blocks" ? suggestion.moves.filter(({ via }) => via === "script") : [];
     const open = suggestion.questions.length + suggestion.unknown.length + scripted.length;

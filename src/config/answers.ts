@@ -3,13 +3,14 @@ import { parsePattern } from "../model/address-pattern.ts";
 import type { Answer } from "../model/answer.ts";
 import { InputError, type Place } from "../model/diagnostic.ts";
 
-// How answers are spelled, in flags and in `.tfmoved.json`. Among several roots an address may be `DIR:ADDRESS`.
+// How answers are spelled, in flags and in `.tfmoved.json`. An address may be `DIR:ADDRESS` among several roots, and
+// `ADDRESS@NAME` among several environments.
 
 type Kind = Answer["kind"];
 
 function readEnd(text: string, base: string) {
-  const [, dir, address = text] = /^([^"]+):(.*)$/s.exec(text.trim()) ?? [undefined, undefined, text.trim()];
-  return { root: dir === undefined ? undefined : resolve(base, dir), address, pattern: parsePattern(address) };
+  const [, dir, address = "", environment] = /^(?:([^"]+):)?(.*?)(?:@([^"\]]+))?$/s.exec(text.trim()) ?? [];
+  return { root: dir && resolve(base, dir), address, environment, pattern: parsePattern(address) };
 }
 
 /** Folders are taken from `base`. */
@@ -23,7 +24,8 @@ export function readAnswer(kind: Kind, ends: readonly string[], base: string, pl
       : 'Write it as a plan does: aws_subnet.a, aws_subnet.a[0], module.net["eu"].';
     throw refuse(`"${text}" is not the address of a managed resource or a module.`, remedy);
   });
-  if (from && kind === "destroy") return { kind, from: from.address, root: from.root };
+  const environment = from?.environment ?? to?.environment;
+  if (from && kind === "destroy") return { kind, from: from.address, root: from.root, environment };
   if (!from || !to || kind === "destroy")
     throw refuse(`--${kind} takes FROM=TO.`, `For example: --${kind} aws_vpc.old=aws_vpc.new`);
   if (!from.pattern.resource !== !to.pattern.resource)
@@ -36,7 +38,7 @@ export function readAnswer(kind: Kind, ends: readonly string[], base: string, pl
       `${to.address} has more * than ${from.address}.`,
       "Each * of the destination repeats one of the source, in order.",
     );
-  return { kind, from: from.address, root: from.root, to: to.address, toRoot: to.root };
+  return { kind, from: from.address, root: from.root, environment, to: to.address, toRoot: to.root };
 }
 
 /** The value of `--move`, `--not-move` or `--destroy`. */
@@ -49,5 +51,6 @@ export function parseAnswerFlag(kind: Kind, value: string, cwd: string): Answer 
 export function spellAnswer(answer: Answer, base: string): string[] {
   const end = (root: string | undefined, address: string) =>
     root === undefined ? address : `${relative(base, root).replaceAll("\\", "/") || "."}:${address}`;
-  return [end(answer.root, answer.from), ...(answer.kind === "destroy" ? [] : [end(answer.toRoot, answer.to)])];
+  const from = end(answer.root, answer.from) + (answer.environment ? `@${answer.environment}` : "");
+  return [from, ...(answer.kind === "destroy" ? [] : [end(answer.toRoot, answer.to)])];
 }

@@ -5,8 +5,9 @@ import { ANSWER_KEYS, VERSION } from "./settings.ts";
 
 /** What an answer decides. A later one on the same matter takes its place. */
 function mattersOf(answer: Answer): string[] {
-  const fate = answer.kind === "not-move" ? [] : [`fate ${answer.from} ${answer.object}`];
-  const pair = answer.kind === "destroy" ? [] : [`pair ${answer.from} ${answer.toRoot} ${answer.to}`];
+  const fate = answer.kind === "not-move" ? [] : [`fate ${answer.from} ${answer.environment} ${answer.object}`];
+  const pair =
+    answer.kind === "destroy" ? [] : [`pair ${answer.from} ${answer.environment} ${answer.toRoot} ${answer.to}`];
   return [...fate, ...pair];
 }
 

@@ -39,7 +39,6 @@ export async function openTargets(request: Request): Promise<Target[]> {
   const dirs = [...new Set([request.dir ?? "."].flat().map((dir) => resolve(dir)))];
   const states = [request.state ?? []].flat();
   const [dir = resolve(".")] = dirs;
-  checkRoots(request.answers ?? [], dirs);
   const choices =
     dirs.length > 1
       ? rootsOf(request, dirs, states)
@@ -55,10 +54,11 @@ export async function openTargets(request: Request): Promise<Target[]> {
       project: { ...project, location: { ...project.location, file } },
       label,
       equivalences: [...equivalences, ...given],
-      answers,
+      answers: [],
     };
-    targets.push(withAnswers(target, request.answers ?? []));
+    targets.push(withAnswers(target, [...answers, ...(request.answers ?? [])]));
   }
+  for (const answer of request.answers ?? []) checkScope(answer, targets);
   return targets;
 }
 
@@ -67,22 +67,30 @@ export function settingsTree({ unit, files, location }: Project): FileTree {
   return unit ? diskTree(location.dir) : files;
 }
 
-/** The target with more answers, of those that are about its root. */
+/** The target with more answers, of those that are about its root and environment. */
 export function withAnswers(target: Target, answers: readonly Answer[]): Target {
-  const { dir } = target.project.location;
-  return { ...target, answers: [...target.answers, ...answers.filter(({ root = dir }) => root === dir)] };
+  const { location, workspace } = target.project;
+  const name = target.label.environment ?? workspace;
+  const own = answers.filter(
+    ({ root = location.dir, environment = name }) => root === location.dir && environment === name,
+  );
+  return { ...target, answers: [...target.answers, ...own] };
 }
 
-function checkRoots(answers: readonly Answer[], dirs: readonly string[]): void {
-  for (const answer of answers) {
-    const named = [answer.root, answer.kind === "destroy" ? undefined : answer.toRoot];
-    const stranger = named.find((root) => root !== undefined && !dirs.includes(root));
-    if (stranger)
-      throw new InputError({
-        summary: `--${answer.kind}: ${stranger} is not one of the root modules given.`,
-        remedy: "Name it among the folders, or correct the flag.",
-      });
-  }
+function checkScope(answer: Answer, targets: readonly Target[]): void {
+  const named = [answer.root, answer.kind === "destroy" ? undefined : answer.toRoot];
+  const stranger = named.find((root) => root && !targets.some(({ project }) => project.location.dir === root));
+  if (stranger)
+    throw new InputError({
+      summary: `--${answer.kind}: ${stranger} is not one of the root modules given.`,
+      remedy: "Name it among the folders, or correct the flag.",
+    });
+  const names = targets.map(({ label, project }) => label.environment ?? project.workspace);
+  if (answer.environment && !names.includes(answer.environment))
+    throw new InputError({
+      summary: `--${answer.kind}: There is no environment "${answer.environment}" in this run.`,
+      remedy: `It has ${names.join(", ")}.`,
+    });
 }
 
 /** The state file that a script should work on, in place of the root module's own state. */

@@ -6,6 +6,8 @@ interface About {
   readonly from: string;
   /** The absolute path of the root module that holds the object. Without it, any does. */
   readonly root?: string;
+  /** The one environment that it holds in. Without it, all. */
+  readonly environment?: string;
   /** From `.tfmoved.json`, where it may have outlived its object. */
   readonly saved?: true;
   /** The digest of the one object that it is about. */

@@ -81,7 +81,7 @@ function faultOf(answer: Answer, claims: readonly Bound[], analyses: readonly An
   return culprit && obstacle(culprit);
 }
 
-function nearest(wanted: string, addresses: readonly string[]): string {
+export function nearest(wanted: string, addresses: readonly string[]): string {
   const [best] = addresses
     .map((address) => ({ address, distance: levenshtein.get(wanted, address) }))
     .sort((a, b) => a.distance - b.distance);

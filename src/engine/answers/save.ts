@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { withSavedAnswers } from "../../config/save-answers.ts";
-import { SETTINGS_FILE } from "../../config/settings.ts";
+import { readSettings, SETTINGS_FILE } from "../../config/settings.ts";
 import { formatAddress } from "../../model/address.ts";
 import type { Answer } from "../../model/answer.ts";
 import { groupBy } from "../../model/collections.ts";
@@ -24,10 +24,10 @@ export function answerFiles(analyses: readonly Analysis[], moves: readonly Repor
     const fresh = own.flatMap((analysis) => lasting(analysis, scripted));
     const [first] = own;
     if (!first || fresh.length === 0) return [];
-    const bytes = settingsTree(first.project).read(SETTINGS_FILE);
+    const files = settingsTree(first.project);
+    const bytes = files.read(SETTINGS_FILE);
     const was = bytes ? decodeText(bytes) : "";
-    const saved = first.answers.filter((answer) => answer.saved);
-    const text = withSavedAnswers(was, dir, saved, fresh);
+    const text = withSavedAnswers(was, dir, readSettings(files).answers, fresh);
     return text === was ? [] : [{ kind: "rewrite", file: resolve(dir, SETTINGS_FILE), was, text }];
   });
 }
@@ -39,7 +39,10 @@ function lasting(analysis: Analysis, scripted: ReadonlySet<string>): Answer[] {
     const answer = { ...given, root: undefined };
     if (answer.kind === "not-move") return claims.length > 0 ? [answer] : [];
     return claims.flatMap(({ entry: { object }, to }): Answer[] => {
-      const tied = { from: formatAddress(object.address), object: digestOf(object) };
+      const digest = digestOf(object);
+      // A digest holds in a run on that one state too, where the environment has no name.
+      const environment = digest ? undefined : answer.environment;
+      const tied = { from: formatAddress(object.address), object: digest, environment };
       if (answer.kind === "destroy") return rulingsIn(analysis)?.get(object)?.destroy ? [{ ...answer, ...tied }] : [];
       const moves = to.map((end) => ({ ...answer, ...tied, to: formatAddress(end) }));
       return moves.filter((move) => scripted.has(pairKey(move)));

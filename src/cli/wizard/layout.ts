@@ -1,0 +1,53 @@
+import type { Located } from "../../model/report.ts";
+import { type Paint, printable, shownPath } from "../../output/terminal.ts";
+
+// Plain text in, lines of a known width out. Colour comes last.
+
+export interface Canvas {
+  readonly width: number;
+  readonly height: number;
+  readonly paint: Paint;
+}
+
+export function figure(count: number): string {
+  return count.toLocaleString("en");
+}
+
+/** Addresses differ most at their ends, so the cut is nearer the start. */
+export function clip(text: string, width: number): string {
+  const letters = [...printable(text)];
+  if (letters.length <= width) return letters.join("");
+  const start = Math.max(0, Math.floor((width - 1) / 3));
+  return [...letters.slice(0, start), "…", ...letters.slice(letters.length - Math.max(0, width - 1 - start))].join("");
+}
+
+export function wrap(text: string, width: number, maxLines: number): string[] {
+  const line = new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, "gu");
+  const lines: string[] = printable(text).match(line) ?? [];
+  const last = lines[maxLines - 1];
+  return lines.length > maxLines && last ? [...lines.slice(0, maxLines - 1), `${last.slice(0, width - 1)}…`] : lines;
+}
+
+/** Wrapped beside a sign. */
+export function bullet(sign: string, text: string, { width }: Canvas, maxLines = 2): string[] {
+  return wrap(text, width - 2, maxLines).map((line, index) => `${index === 0 ? sign : " "} ${line}`);
+}
+
+/** The shorter end leaves its room to the longer. */
+export function arrow(from: string, to: string, width: number): string {
+  const room = width - 3;
+  const left = clip(from, Math.max(Math.floor(room / 2), room - to.length));
+  return `${left} → ${clip(to, room - [...left].length)}`;
+}
+
+export function heading(title: string, aside: string, { width, paint }: Canvas): string {
+  const left = clip(title, width - aside.length - 4);
+  const rule = "─".repeat(Math.max(1, width - [...left].length - aside.length - (aside ? 2 : 1)));
+  return `${paint("bold", left)} ${paint("dim", `${rule} ${aside}`.trimEnd())}`;
+}
+
+/** An address with its root or environment, where there are several. */
+export function located({ root, environment }: Located, address: string): string {
+  const where = root ? shownPath(root, process.cwd()) : environment;
+  return where ? `${where}: ${address}` : address;
+}

@@ -1,0 +1,117 @@
+import { basename } from "node:path";
+import { locatingErrors } from "../../config/blocks.ts";
+import { answerFiles } from "../../engine/answers/save.ts";
+import { isShowable } from "../../engine/interview/inputs.ts";
+import { suggestionOf } from "../../engine/suggest.ts";
+import type { Suggestion } from "../../model/report.ts";
+import { fileEdits } from "../../output/files.ts";
+import { nextSteps } from "../../output/next-steps.ts";
+import { describeNeeds } from "../../output/phrases.ts";
+import { renderText } from "../../output/text.ts";
+import { writeFiles } from "../../output/write.ts";
+import { announce, contextOf, suggestRequest } from "../suggest.ts";
+import type { SuggestFlags } from "../suggest-options.ts";
+import { converse } from "./converse.ts";
+import { openRun, type Run, supplyInputs } from "./inputs.ts";
+import { type Edit, preview } from "./preview.ts";
+import { resumption, withoutAnswers } from "./resume.ts";
+import { canvas, Interrupted, Terminal } from "./terminal.ts";
+import { summary } from "./views.ts";
+
+/** As a shell reports a command that Ctrl-C ended. */
+const INTERRUPTED = 130;
+
+interface Result {
+  readonly suggestion: Suggestion;
+  readonly edits: readonly Edit[];
+}
+
+export async function runWizard(flags: SuggestFlags, args: readonly string[]): Promise<number> {
+  const request = await suggestRequest(flags, args);
+  let latest: Run | undefined;
+  try {
+    const { run, result } = await Terminal.use(async (terminal) => {
+      latest = await openRun(terminal, { args, request });
+      for await (const supplied of supplyInputs(terminal, latest)) latest = supplied;
+      return { run: latest, result: await decide(terminal, latest, flags) };
+    });
+    return result === "quit" ? leave(run, 0) : await finish(run, result, flags);
+  } catch (error) {
+    if (error instanceof Interrupted) return leave(latest, INTERRUPTED);
+    throw error;
+  }
+}
+
+function cautionsOf({ warnings, unknown }: Suggestion): string[] {
+  return [
+    ...unknown.map(({ address, needs }) => `${address} could not be expanded: it ${describeNeeds(needs)}.`),
+    ...warnings.map(({ summary: what, remedy }) => `${what} ${remedy}`),
+  ];
+}
+
+/** Gives nothing where there is nothing to decide. */
+async function decide(terminal: Terminal, { interview, request }: Run, flags: SuggestFlags) {
+  const { folder, shell } = contextOf(flags, [], false);
+  const { moves, suggestion: first } = interview.round;
+  if (moves.length + interview.topics().length + interview.answers.length === 0) return undefined;
+  const opening = { title: `tfmoved · ${basename(folder)}`, cautions: cautionsOf(first) };
+  let scriptOnly = false;
+  return converse<Result | "quit">(terminal, interview, opening, async () => {
+    for (; ; scriptOnly = !scriptOnly) {
+      const { round } = interview;
+      const scripted = () => locatingErrors(() => suggestionOf(round.analyses, { ...request, scriptOnly }));
+      const suggestion = scriptOnly ? await terminal.while("Planning the script", scripted) : round.suggestion;
+      const edits = [...fileEdits(suggestion, shell, folder), ...answerFiles(round.analyses, suggestion.moves)];
+      // A script works on a state, and a base alone has none.
+      const mayScript = round.moves.some(({ via }) => via !== "script") && !round.analyses[0]?.project.stateless;
+      const label = scriptOnly ? "Use moved blocks instead" : "Use a `state mv` script instead";
+      const alternatives = mayScript || scriptOnly ? [{ value: "switch" as const, key: "s", label }] : [];
+      const choice = await preview(terminal, { round, edits, cautions: cautionsOf(suggestion), alternatives });
+      if (choice !== "switch") return choice === "write" ? { suggestion, edits } : choice;
+    }
+  });
+}
+
+function leave(run: Run | undefined, code: number): number {
+  process.stderr.write("Nothing was written.\n");
+  if (!run) return code;
+  const { args, interview } = run;
+  const shows = (name: string, value: string) => isShowable(interview.round.analyses, name, value);
+  process.stdout.write(resumption(args, interview, shows));
+  return code;
+}
+
+async function finish(run: Run, result: Result | undefined, flags: SuggestFlags): Promise<number> {
+  const { round } = run.interview;
+  const { suggestion = round.suggestion, edits = [] } = result ?? {};
+  writeFiles(edits);
+  announce(suggestion, edits);
+  const context = contextOf(flags, withoutAnswers(run.args), true);
+  const report =
+    edits.length > 0
+      ? `${summary(round, canvas()).join("\n")}\n\n${nextSteps(suggestion, context)}\n`
+      : renderText(suggestion, context);
+  process.stdout.write(report);
+  // A script has to run first, and each of several states has a plan of its own.
+  const provable = suggestion.blocks.length > 0 && suggestion.scripts.length === 0 && round.analyses.length === 1;
+  if (!provable || !(await wantsProof(suggestion))) return 0;
+  const { runVerify } = await import("../verify.ts");
+  const { workspace, binary } = run.request;
+  const unset = { plan: undefined, refresh: undefined, var: undefined, "var-file": undefined };
+  return runVerify({ ...unset, dir: context.folder, format: "text", workspace, binary }, run.args);
+}
+
+async function wantsProof({ engine }: Suggestion): Promise<boolean> {
+  const items = [
+    { value: true, key: "y", label: `Verify now: run \`${engine} plan\`, which changes nothing` },
+    { value: false, key: "n", label: "Not now" },
+  ];
+  try {
+    const menu = { items, start: 1, head: () => [], hint: "↑↓ move · enter or its key to choose" };
+    return (await Terminal.use((terminal) => terminal.choose(menu))) ?? false;
+  } catch (error) {
+    // The files are written by now, so there is nothing to resume.
+    if (error instanceof Interrupted) return false;
+    throw error;
+  }
+}
