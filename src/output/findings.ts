@@ -1,5 +1,4 @@
 import type { Finding } from "../model/check.ts";
-import type { AtStake } from "../model/stakes.ts";
 import { describeStakes } from "./stakes.ts";
 import { printable } from "./terminal.ts";
 
@@ -7,7 +6,7 @@ import { printable } from "./terminal.ts";
 const MAX_BLOCKS_LENGTH = 3000;
 
 /** A finding with its stakes and its fix, as lines of plain text that stand alone. */
-export function findingLines({ message, environment, stakes, fix }: Finding & AtStake): string[] {
+export function findingLines({ message, environment, stakes, fix }: Finding): string[] {
   const { summary, blocks, command } = fix;
   const fits = blocks && blocks.text.length <= MAX_BLOCKS_LENGTH;
   return [

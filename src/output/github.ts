@@ -1,6 +1,5 @@
 import { type CheckReport, RULES } from "../model/check.ts";
 import type { Diagnostic, Place } from "../model/diagnostic.ts";
-import type { Forecast } from "../model/stakes.ts";
 import { findingLines } from "./findings.ts";
 import { describeForecast } from "./stakes.ts";
 import { counted, printable } from "./terminal.ts";
@@ -29,7 +28,7 @@ function deletionNotice({ deletions }: CheckReport): string[] {
 }
 
 /** Annotations for GitHub Actions. The user's text appears only inside commands, where the runner takes none from it. */
-export function renderGithub(report: CheckReport & { forecast?: Forecast }): string {
+export function renderGithub(report: CheckReport): string {
   const { errors, findings, warnings, roots, forecast } = report;
   const lines = [
     ...errors.map((error) => diagnostic("error", `tfmoved could not check ${error.root}`, error)),

@@ -1,5 +1,4 @@
 import { type CheckReport, type Finding, RULES } from "../../model/check.ts";
-import type { AtStake, Forecast } from "../../model/stakes.ts";
 import { describeStakes } from "../stakes.ts";
 import { counted } from "../terminal.ts";
 import { fitted } from "./budget.ts";
@@ -17,7 +16,7 @@ function headline({ passed, findings, errors, roots }: CheckReport): string {
   return `## tfmoved: ${counts.filter(Boolean).join(", ")}`;
 }
 
-function item({ rule, place, environment, message, stakes, fix }: Finding & AtStake, sections: Sections): string {
+function item({ rule, place, environment, message, stakes, fix }: Finding, sections: Sections): string {
   const where = sections.place(place) + (environment ? `, in ${prose(environment)}` : "");
   return [
     `**${RULES[rule].title}** at ${where}: ${prose(message)}`,
@@ -27,7 +26,7 @@ function item({ rule, place, environment, message, stakes, fix }: Finding & AtSt
 }
 
 /** For a pull-request comment or a job summary. */
-export function renderCheckMarkdown(report: CheckReport & { forecast?: Forecast }): string {
+export function renderCheckMarkdown(report: CheckReport): string {
   const path = (relative: string) => relative;
   const picture = diagram(report, path);
   const blocks = report.findings.flatMap(({ fix: { blocks } }) =>
