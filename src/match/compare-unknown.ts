@@ -1,3 +1,4 @@
+import { literalParts, OPEN, SELF } from "../model/symbol.ts";
 import { awaitsPairing, type Missing, type Template, type Unknown } from "../model/unknown.ts";
 import { isKnown, isPrimitive, isSequence, type Value } from "../model/value.ts";
 import { type Comparison, differ, type Place, Strength } from "./comparison.ts";
@@ -15,7 +16,7 @@ export function compareUnknown(configured: Unknown, stored: Value, place: Place,
       return;
     }
     // A short ending fits much, and no pairing will fill the hole of a missing input to show whether it was right.
-    const literal = configured.parts.filter((part) => typeof part === "string").join("");
+    const literal = literalOf(configured);
     const telling = /[\p{L}\d]{2}/u.test(literal) && (awaitsPairing(configured) || literal.length * 4 >= text.length);
     if (telling) out.agreements.push({ path: place.path, stored: text, strength: Strength.partial });
     if (telling && !awaitsPairing(configured)) return;
@@ -23,6 +24,13 @@ export function compareUnknown(configured: Unknown, stored: Value, place: Place,
   if (awaitsPairing(configured)) out.openings.push({ path: place.path, value: configured, stored: [stored] });
   else if (configured.form !== "missing" || !seekClues(configured, text, document, place, out))
     out.blind.push({ path: place.path, stored: text });
+}
+
+function literalOf({ parts }: Template): string {
+  const opensSymbol = (hole: Unknown) => hole.form === "reference" && hole.path[0] === SELF;
+  return literalParts(
+    parts.map((part) => (typeof part === "string" ? part : opensSymbol(part) ? OPEN : "")).join(""),
+  ).join("");
 }
 
 function fitsTemplate({ parts }: Template, stored: string): boolean {

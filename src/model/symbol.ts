@@ -3,12 +3,17 @@
 export const OPEN = "⟨";
 export const CLOSE = "⟩";
 
-/** The attribute under which an object from a configuration holds its own symbol, for references to it to read. */
+/** The attribute of an object from a configuration that references to it read. It holds `symbolStart` of its address. */
 export const SELF = "(address)";
 
 /** Something that is the same on both sides, whatever its value. */
 export function symbol(name: string): string {
   return OPEN + name + CLOSE;
+}
+
+/** How the symbol of each attribute of an instance starts. */
+export function symbolStart(instance: string): string {
+  return `${OPEN}${instance}.`;
 }
 
 /** Something that may be anything, such as a variable that the other side does not have. */
@@ -39,6 +44,11 @@ export function splitAtSymbols(text: string, isGap: (symbol: string) => boolean)
 
 export function literalParts(text: string): string[] {
   return splitAtSymbols(text, () => true);
+}
+
+/** Whether a text is one symbol, with nothing literal about it. */
+export function isSymbol(text: string): boolean {
+  return text.startsWith(OPEN) && literalParts(text).join("") === "";
 }
 
 /** Whether a value says nothing at all. */

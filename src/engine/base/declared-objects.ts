@@ -1,7 +1,7 @@
 import type { Sketcher } from "../../evaluate/symbolic/sketch.ts";
 import { textsIn } from "../../match/spelling.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
-import { SELF, symbol } from "../../model/symbol.ts";
+import { SELF, symbolStart } from "../../model/symbol.ts";
 import { substitute } from "../../model/unknown.ts";
 import { isMapping, type Mapping, object, type Value } from "../../model/value.ts";
 
@@ -17,14 +17,14 @@ export function declaredObjects(
   secrets: readonly string[] = [],
 ): StoredObject[] {
   return instances.map(({ address, id, provider, arguments: args, dependencies }) => {
-    const settled = substitute(args, ({ instance }) => symbol(instance));
+    const settled = substitute(args, ({ instance }) => symbolStart(instance));
     const entries = isMapping(settled) ? [...settled.entries] : [];
     const holdsSecret = (value: Value) =>
       textsIn(value).some((text) => secrets.some((secret) => text.includes(secret)));
     return {
       address,
       provider,
-      attributes: object([...entries, [SELF, symbol(id)]]),
+      attributes: object([...entries, [SELF, symbolStart(id)]]),
       identity: null,
       sensitive: secrets.length > 0 ? entries.flatMap(([name, value]) => (holdsSecret(value) ? name : [])) : [],
       dependencies,

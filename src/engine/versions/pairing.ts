@@ -1,7 +1,7 @@
 import { exclude } from "../../evaluate/symbolic/exclusion.ts";
 import { isOpenKey } from "../../evaluate/symbolic/repeats.ts";
 import type { MatchInput } from "../../match/match.ts";
-import { type Address, formatAddress, type ResourceAddress } from "../../model/address.ts";
+import { type Address, configAddress, formatAddress, type ResourceAddress } from "../../model/address.ts";
 import type { Answer } from "../../model/answer.ts";
 import { groupBy, only } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
@@ -61,7 +61,14 @@ export function pairVersions(
     const together: StoredObject[] = [];
     for (const object of contested) if (!together.some((other) => excludes(object, other))) together.push(object);
     contested = contested.filter((object) => !together.includes(object));
-    const found = run(open.filter(({ object }) => !together.some((other) => excludes(object, other))));
+    const absent = new Set(
+      open.flatMap(({ object }) => (together.some((other) => excludes(object, other)) ? object : [])),
+    );
+    // What reads an absent twin would hold the wrong one's value against the other.
+    const blocks = new Set(Array.from(absent, ({ address }) => configAddress(address)));
+    const misleads = (object: StoredObject) =>
+      pairs.has(object) && object.dependencies.some((block) => blocks.has(block));
+    const found = run(open.filter(({ object }) => !absent.has(object) && !misleads(object)));
     const holders = groupBy(pairs.values(), ({ instance }) => instance.id);
     for (const pair of found.pairs) {
       const isFree = (holders.get(pair.instance.id) ?? []).every(({ object }) => excludes(object, pair.object));

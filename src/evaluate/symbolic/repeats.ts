@@ -26,7 +26,7 @@ const MAX_INDICES = 100;
 const ANY_KEY = symbol("key");
 
 /** An ARN as a key names the partition. A block for the usual one does nothing in the others, and no harm. */
-const PARTITION = /⟨data\.aws_partition\(⟨⟩\)⟩\.(?:partition|id)/g;
+const PARTITION = /⟨data\.aws_partition\(⟨⟩\)\.(?:partition|id)⟩/g;
 
 export function isOpenKey(key: InstanceKey): boolean {
   return typeof key === "string" ? hasSymbol(key) : key === FURTHER_INDEX;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { entryOf } from "../../model/collections.ts";
-import { CLOSE, hasWildcard, OPEN, SELF, symbol, wildcard } from "../../model/symbol.ts";
-import { type Deferred, type Missing, type Reference, template, type Unknown } from "../../model/unknown.ts";
+import { CLOSE, hasWildcard, OPEN, SELF, symbol, symbolStart, wildcard } from "../../model/symbol.ts";
+import { type Deferred, type Missing, template, type Unknown } from "../../model/unknown.ts";
 import {
   fingerprint,
   isKnown,
@@ -13,7 +13,6 @@ import {
   type Path,
   primitiveText,
   sortedEntries,
-  tuple,
   type Value,
 } from "../../model/value.ts";
 import { alternativesOf, gathered, isDeferred, isNothing } from "./possible.ts";
@@ -45,7 +44,10 @@ export class Sketcher {
 
   sketch(value: Value): Value {
     if (value === null || isPrimitive(value) || isKnown(value)) return value;
-    if (isSequence(value)) return listOf(value.items.map((item) => this.sketch(item)));
+    if (isSequence(value)) {
+      const items = value.items.map((item) => this.sketch(item));
+      return listOf(items, value.kind === "set");
+    }
     if (isMapping(value)) return this.arguments(value);
     const sketched = this.#sketches.get(value) ?? this.#unknown(value);
     this.#sketches.set(value, sketched);
@@ -73,7 +75,8 @@ export class Sketcher {
 
   #unknown(value: Unknown): Value {
     if (value.form === "missing") return this.#missing(value);
-    if (value.form === "reference") return template([{ ...value, configured: undefined, path: [SELF] }, steps(value)]);
+    if (value.form === "reference")
+      return template([{ ...value, configured: undefined, path: [SELF] }, steps(value).replace(/^\./, "") + CLOSE]);
     if (value.form === "template") return this.#template(value.parts);
     const alternatives = alternativesOf(value).map((alternative) => alternative.value);
     return alternatives[0] === value ? this.#operation(value) : oneOf(alternatives.map((item) => this.sketch(item)));
@@ -82,14 +85,14 @@ export class Sketcher {
   #missing({ input: { kind, name }, path = [], clues = null, type = "" }: Missing): Value {
     if (kind === "data") return this.#data(type, clues, path);
     if (kind === "variable") return (this.#isShared(name) ? symbol : wildcard)(`var.${name}${steps({ path })}`);
-    if (kind === "module") return symbol(name) + steps({ path });
+    if (kind === "module") return symbol(name + steps({ path }));
     return kind === "file" ? symbol(`file ${name.replace(/.*[/\\]/s, "")}`) : wildcard(kind === "error" ? "" : name);
   }
 
   /** A data source stands for its arguments, wherever it lives. A document is compared part by part. */
   #data(type: string, args: Value, path: Path): Value {
     if (/json$/.test(String(path[0]))) return template(piecesOf(this.sketch(args), true));
-    return template([...applied(`data.${type}`, [this.sketch(args)]), steps({ path })]);
+    return template(applied(`data.${type}`, [this.sketch(args)], steps({ path })));
   }
 
   #template(parts: readonly Piece[]): Value {
@@ -118,6 +121,7 @@ export class Sketcher {
           ? { kind: "object", entries: new Map([[key, this.sketch(item)]]) }
           : this.sketch(item),
       ),
+      /^(?:sort|convert|setunion)$/.test(operation) || operands.some((operand) => isUnordered(this.sketch(operand))),
     );
   }
 
@@ -126,7 +130,7 @@ export class Sketcher {
     if (isDeferred(value) && value.operation === "step" && isPrimitive(step))
       return this.#step(source, [typeof step === "number" ? step : primitiveText(step), ...path]);
     if (isDeferred(value) && value.operation === "data") return this.#data(String(step), source, path);
-    return template([...piecesOf(this.sketch(value)), steps({ path })]);
+    return template([OPEN, ...piecesOf(this.sketch(value)), steps({ path }), CLOSE]);
   }
 }
 
@@ -135,7 +139,7 @@ function steps({ path }: { readonly path: Path }): string {
 }
 
 function spelled(piece: Piece): string {
-  return typeof piece === "string" ? piece : symbol((piece as Reference).instance);
+  return typeof piece === "string" ? piece : piece.form === "reference" ? symbolStart(piece.instance) : wildcard("");
 }
 
 function distinct(values: readonly Value[]): Value[] {
@@ -146,8 +150,14 @@ function distinct(values: readonly Value[]): Value[] {
 }
 
 /** Lists agree in any order and at any length, so lists and choices within a list are one list. */
-function listOf(items: readonly Value[]): Value {
-  return tuple(distinct(items.flatMap((item) => (isSequence(item) ? item.items : item))));
+function listOf(items: readonly Value[], unordered = items.some(isUnordered)): Value {
+  const flat = distinct(items.flatMap((item) => (isSequence(item) ? item.items : item)));
+  return { kind: unordered ? "set" : "tuple", items: flat };
+}
+
+/** Whether the order of its items depends on values that only a state has. */
+function isUnordered(value: Value): boolean {
+  return isSequence(value) && value.kind === "set" && value.items.filter((item) => !isKnown(item)).length > 1;
 }
 
 function oneOf(alternatives: readonly Value[]): Value {
@@ -159,6 +169,7 @@ function oneOf(alternatives: readonly Value[]): Value {
 function piecesOf(value: Value, json = false, quoted = json): Piece[] {
   if (value === null) return [quoted ? "null" : ""];
   if (isPrimitive(value)) return [quoted && typeof value === "string" ? JSON.stringify(value) : primitiveText(value)];
+  if (isUnordered(value) && !json) return [wildcard("order")];
   const between = (open: string, items: Piece[][], close: string) => [
     open,
     ...items.flatMap((item, index) => (index > 0 ? [",", ...item] : item)),
@@ -175,11 +186,14 @@ function piecesOf(value: Value, json = false, quoted = json): Piece[] {
   return ['"', ...parts.map((part) => (typeof part === "string" ? JSON.stringify(part).slice(1, -1) : part)), '"'];
 }
 
-function applied(operation: string, operands: readonly Value[]): Piece[] {
+function applied(operation: string, operands: readonly Value[], read = ""): Piece[] {
   const pieces = operands.flatMap((operand, index) => [index > 0 ? "," : "", ...piecesOf(operand)]);
   const text = pieces.filter((piece) => typeof piece === "string").join("");
-  if (text.length + pieces.length <= MAX_OPERATION) return [`${OPEN}${operation}(`, ...pieces, `)${CLOSE}`];
+  if (text.length + pieces.length <= MAX_OPERATION) return [`${OPEN}${operation}(`, ...pieces, `)${read}${CLOSE}`];
   const digest = hasWildcard(text) ? wildcard("") : `#${createHash("sha256").update(text).digest("hex").slice(0, 12)}`;
-  const references = distinct(pieces.filter((piece) => typeof piece !== "string")).flatMap((item) => piecesOf(item));
-  return [`${OPEN}${operation}(${digest}`, ...references, `)${CLOSE}`];
+  const references = distinct(pieces.filter((piece) => typeof piece !== "string")).flatMap((item) => [
+    ...piecesOf(item),
+    CLOSE,
+  ]);
+  return [`${OPEN}${operation}(${digest}`, ...references, `)${read}${CLOSE}`];
 }

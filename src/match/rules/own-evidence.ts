@@ -1,5 +1,5 @@
 import { memoize } from "../../model/collections.ts";
-import { SELF } from "../../model/symbol.ts";
+import { isSymbol } from "../../model/symbol.ts";
 import { isMapping, isSequence, type Value } from "../../model/value.ts";
 import { type Assessment, isIgnored } from "../assess.ts";
 import type { Board } from "../board.ts";
@@ -32,7 +32,7 @@ export function isOwnEvidence(
   if (names.length > 0) return true;
 
   const chosen = texts.filter((found) => !isConstant(found));
-  const refers = ({ stored }: Agreement) => namesOn(board).has(stored);
+  const refers = ({ stored }: Agreement) => namesOn(board).has(stored) || isSymbol(stored);
   if (blind.some(({ path, stored }) => stored !== "" && isPointer(path))) return false;
   if (incomplete && !(pool.singlesOut(agreements) && (chosen.length > 1 || pool.olds.length > 1))) return false;
   // Many objects have the same parent or a stock document. Then what the object held and served has to be there too.
@@ -57,9 +57,7 @@ function isBlocks(value: Value): boolean {
 /** The names of all stored objects. A word that is one of them refers to that object. */
 const namesOn = memoize(
   (board: Board) =>
-    new Set(
-      board.olds.flatMap(({ object }) => ["id", "name", SELF].map((name) => object.attributes.entries.get(name))),
-    ),
+    new Set(board.olds.flatMap(({ object }) => ["id", "name"].map((name) => object.attributes.entries.get(name)))),
 );
 
 /** One plain word, as an argument or a tag, may be one of a few choices. As a caption, or in a map of the user's, it is data. */

@@ -1,6 +1,6 @@
-import { formatKey, type ResourceAddress } from "../../model/address.ts";
+import { containingResource, formatKey, type ResourceAddress } from "../../model/address.ts";
 import { groupBy, memoize, only, take } from "../../model/collections.ts";
-import { SELF } from "../../model/symbol.ts";
+
 import { type Assessment, pathsOf } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { type Conflict, type Finding, Strength } from "../comparison.ts";
@@ -113,7 +113,10 @@ function resembles(board: Board, option: Option): boolean {
   if ([...conflicts, ...ignored].some((conflict) => tellsApart(conflict) && !(named && isTag(conflict)))) return false;
   const telling = agreements.filter((found) => found.strength > Strength.setting && !isConstant(found));
   const edited = (pathsOf(conflicts).length + pathsOf(conflicts.filter(({ kind }) => kind === "text")).length) / 2;
-  const [from, to] = [old.address, side.instance.address];
+  const [before, after] = [old.address, side.instance.address];
+  // A toggle's key says nothing once it is spelled in another way.
+  const rekeyed = typeof before.resource.key !== typeof after.resource.key && before.resource.key !== undefined;
+  const [from, to] = rekeyed ? [containingResource(before), containingResource(after)] : [before, after];
   // A name proves nothing, but it does say that what agrees is no coincidence.
   if (conflicts.length + blind.length === 0 && agreements.length > 0 && keepsName(board.poolOf(side), option))
     return true;
@@ -129,7 +132,8 @@ const ambientOn = memoize((board: Board) => {
   for (const { object, address } of board.olds) {
     for (const [name, value] of object.attributes.entries) {
       if (typeof value !== "string" || name === "name") continue;
-      if (name === SELF || (types.get(value) ?? address.resource.type) !== address.resource.type) ambient.add(value);
+      if (isPointer([name]) || (types.get(value) ?? address.resource.type) !== address.resource.type)
+        ambient.add(value);
       types.set(value, address.resource.type);
     }
   }
