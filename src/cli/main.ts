@@ -6,6 +6,7 @@ import { checkCommand } from "./check-options.ts";
 import { completionCommand } from "./completion.ts";
 import type { Job } from "./flags.ts";
 import { pruneCommand } from "./prune-options.ts";
+import { releaseCommand } from "./release-options.ts";
 import { suggestCommand } from "./suggest-options.ts";
 import { verifyCommand } from "./verify-options.ts";
 
@@ -31,6 +32,7 @@ export async function main(given: readonly string[]): Promise<number> {
       .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
       .command(suggestCommand(args, start))
       .command(checkCommand(args, start))
+      .command(releaseCommand(start))
       .command(verifyCommand(args, start))
       .command(pruneCommand(args, start))
       .command(completionCommand(start))

@@ -15,11 +15,20 @@ export function allows(constraints: string, version: string): boolean {
 
 /** Whether some release that meets every `required_version` is this one or later. */
 export function allowsAtLeast(requiredVersions: readonly string[], least: string): boolean {
+  return allowsSome(requiredVersions, `>=${least}`, least);
+}
+
+/** Whether some release that meets every `required_version` is earlier than this one. */
+export function allowsBelow(requiredVersions: readonly string[], version: string): boolean {
+  return allowsSome(requiredVersions, `<${version}`, "0.0.0");
+}
+
+function allowsSome(requiredVersions: readonly string[], range: string, lowest: string): boolean {
   if (requiredVersions.length === 0) return true;
   const constraints = requiredVersions.join(",");
   // A range that is not empty has a version at or next to one of its bounds.
   const bounds = Array.from(constraints.matchAll(/(\d+)(?:\.(\d+))?(?:\.(\d+))?/g), ([, major, minor = 0, patch = 0]) =>
     [patch, Number(patch) + 1].map((last) => `${major}.${minor}.${last}`),
   );
-  return [least, ...bounds.flat()].some((version) => satisfies(version, `>=${least}`) && allows(constraints, version));
+  return [lowest, ...bounds.flat()].some((version) => satisfies(version, range) && allows(constraints, version));
 }

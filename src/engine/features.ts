@@ -2,9 +2,12 @@ import { allowsAtLeast } from "../config/versions.ts";
 import type { Project } from "./project.ts";
 
 /** The first release of each engine that takes what tfmoved may write. */
-const SINCE = {
+export const SINCE = {
   moved: { terraform: "1.1.0", tofu: "1.1.0" },
+  movedAcrossPackages: { terraform: "1.3.0", tofu: "1.3.0" },
+  movedAcrossTypes: { terraform: "1.8.0", tofu: "1.10.0" },
   movedFromNullResource: { terraform: "1.9.0", tofu: "1.10.0" },
+  removed: { terraform: "1.7.0", tofu: "1.7.0" },
   removedWithoutDestroy: { terraform: "1.7.0", tofu: "1.10.0" },
   importByIdentity: { terraform: "1.12.0", tofu: undefined },
 } as const;

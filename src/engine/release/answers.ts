@@ -1,0 +1,65 @@
+import { resolve } from "node:path";
+import { withSavedAnswers } from "../../config/save-answers.ts";
+import { readSettings, SETTINGS_FILE } from "../../config/settings.ts";
+import type { Answer } from "../../model/answer.ts";
+import { InputError } from "../../model/diagnostic.ts";
+import { decodeText } from "../../model/json.ts";
+import type { ModuleChanges } from "../../model/module-changes.ts";
+import type { Rewrite } from "../../model/rewrite.ts";
+import { realPath } from "../../sources/disk.ts";
+import { keyless } from "./callers.ts";
+import type { Comparisons } from "./comparisons.ts";
+import type { PublishedModule } from "./modules.ts";
+
+/** An answer is about the module that was given, unless it names another's folder. */
+export function answersFor({ dir, path }: PublishedModule, answers: readonly Answer[]): Answer[] {
+  return answers
+    .filter(({ root }) => (root === undefined ? dir === "." : realPath(root) === path))
+    .map((answer) => ({ ...answer, root: undefined }));
+}
+
+/** Refuses an answer that has had no effect, since its author would take the matter for settled. */
+export function checkAnswers(comparisons: Comparisons, answers: readonly Answer[]): void {
+  for (const answer of answers) {
+    const [, changes] = [...comparisons].find(([module]) => answersFor(module, [answer]).length > 0) ?? [];
+    if (changes && isHeeded(answer, changes)) continue;
+    const said = answer.kind === "destroy" ? answer.from : `${answer.from}=${answer.to}`;
+    throw new InputError({
+      summary: `--${answer.kind} ${said} ${changes ? "fits nothing that has left its address" : "names no module that both releases have"}.`,
+      remedy:
+        "Spell it as the report does, with `DIR:` before the address for a nested module. A block may have settled it already.",
+    });
+  }
+}
+
+function isHeeded(answer: Answer, { moves, rekeyed, questions, destroyed }: ModuleChanges): boolean {
+  const answered = moves.filter(({ evidence }) => evidence.some(({ kind }) => kind === "answer"));
+  const lost = destroyed.map(({ address }) => ({ from: address }));
+  const sources = {
+    move: [...answered, ...rekeyed],
+    destroy: lost,
+    "not-move": [...moves, ...rekeyed, ...questions, ...lost],
+  };
+  return sources[answer.kind].some(({ from }) => overlaps(answer.from, from));
+}
+
+/** Whether one lies in the other, by their names. */
+function overlaps(pattern: string, address: string): boolean {
+  const names = keyless(address).split(".");
+  return keyless(pattern)
+    .split(".")
+    .slice(0, names.length)
+    .every((wanted, step) => new RegExp(`^${wanted.replaceAll("*", ".+")}$`).test(names[step] ?? ""));
+}
+
+/** Each module's `.tfmoved.json` with the new answers. A move needs no entry, as its block is the record. */
+export function answerFiles(modules: readonly PublishedModule[], answers: readonly Answer[]): Rewrite[] {
+  return modules.flatMap((module): Rewrite[] => {
+    const fresh = answersFor(module, answers).filter(({ kind }) => kind !== "move");
+    if (!module.after || fresh.length === 0) return [];
+    const { files } = module.after;
+    const was = decodeText(files.read(SETTINGS_FILE) ?? new Uint8Array());
+    const text = withSavedAnswers(was, module.path, readSettings(files).answers, fresh);
+    return text === was ? [] : [{ kind: "rewrite", file: resolve(module.path, SETTINGS_FILE), was, text }];
+  });
+}

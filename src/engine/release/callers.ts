@@ -1,0 +1,38 @@
+import { allNodes } from "../../config/tree.ts";
+import type { ModuleRelease } from "../../model/release.ts";
+import type { Comparisons } from "./comparisons.ts";
+import { folderOf, type PublishedModule } from "./modules.ts";
+
+/** Keys, which may hold any text in their quotes. */
+const KEYS = /\[(?:"(?:[^"\\]|\\.)*"|[^\]"]*)\]/g;
+
+export const keyless = (address: string) => address.replace(KEYS, "");
+
+/** A module's moves and questions, with those of the published modules that it calls, at its own addresses. */
+export function withCalled(
+  module: PublishedModule,
+  comparisons: Comparisons,
+): Pick<ModuleRelease, "moves" | "questions"> {
+  const own = comparisons.get(module);
+  if (!own) return { moves: [], questions: [] };
+  const byPath = new Map(Array.from(comparisons, ([{ path, dir }, comparison]) => [path, { dir, comparison }]));
+  const earlierCalls = new Set(allNodes(own.before).map(({ dir }) => dir));
+  const called = allNodes(own.after).flatMap((node) => {
+    const found = node.caller && earlierCalls.has(node.dir) ? byPath.get(folderOf(module, node)) : undefined;
+    return found ? { ...found, prefix: node.path.map((name) => `module.${name}.`).join("") } : [];
+  });
+  const askedIn = new Map(
+    called.flatMap(({ dir, comparison, prefix }) =>
+      comparison.questions.map(({ from }) => [prefix + keyless(from), dir] as const),
+    ),
+  );
+  return {
+    moves: [
+      ...own.moves,
+      ...called.flatMap(({ dir, comparison, prefix }) =>
+        comparison.moves.map((move) => ({ ...move, from: prefix + move.from, to: prefix + move.to, within: dir })),
+      ),
+    ],
+    questions: own.questions.map((question) => ({ ...question, within: askedIn.get(keyless(question.from)) })),
+  };
+}

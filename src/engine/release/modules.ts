@@ -1,0 +1,75 @@
+import { posix, resolve } from "node:path";
+import { moduleFileNames } from "../../config/blocks.ts";
+import { allNodes, ModuleLoader, type ModuleNode } from "../../config/tree.ts";
+import type { FileTree } from "../../model/file-tree.ts";
+import type { Engine } from "../../model/layout.ts";
+import { compareText } from "../../model/value.ts";
+import { realPath } from "../../sources/disk.ts";
+import type { Base } from "../../sources/git-base.ts";
+import { type Environment, installedModules } from "../../sources/working-directory.ts";
+
+/** A module that consumers call directly, as one side has it. */
+export interface Side {
+  readonly files: FileTree;
+  readonly root: ModuleNode;
+}
+
+/** It lacks one side if it is new or deleted. */
+export interface PublishedModule {
+  /** Relative to the module that was given, which is `"."`. */
+  readonly dir: string;
+  /** Its real path. */
+  readonly path: string;
+  readonly before: Side | undefined;
+  readonly after: Side | undefined;
+}
+
+/** No consumer calls what these hold. */
+const UNPUBLISHED = /^(?:\..*|examples?|tests?)$/;
+/** Links can make a folder contain itself. */
+const MAX_DEPTH = 6;
+
+/** The module and those under its `modules/`, each after the ones that it calls. */
+export async function publishedModules(
+  top: string,
+  base: Base,
+  engine: Engine,
+  environment: Environment,
+): Promise<PublishedModule[]> {
+  const dirs = [base.before(top), base.after(top)].flatMap((files) => foldersIn(files, "modules", MAX_DEPTH));
+  const byPath = new Map<string, PublishedModule>();
+  for (const dir of [".", ...dirs.sort(compareText)]) {
+    const path = realPath(resolve(top, dir));
+    if (byPath.has(path)) continue;
+    const load = async (files: FileTree, installed: boolean): Promise<Side | undefined> => {
+      if (moduleFileNames(files, ".", engine).length === 0) return undefined;
+      const loader = new ModuleLoader(files, engine, installed ? installedModules(files, environment) : []);
+      return { files, root: await loader.loadTree(new Map()) };
+    };
+    const [before, after] = [await load(base.before(path), false), await load(base.after(path), true)];
+    if (before || after) byPath.set(path, { dir, path, before, after });
+  }
+
+  const ordered = new Set<PublishedModule>();
+  for (const module of byPath.values()) {
+    for (const node of module.after ? allNodes(module.after.root).reverse() : []) {
+      const called = byPath.get(folderOf(module, node));
+      if (called) ordered.add(called);
+    }
+    ordered.add(module);
+  }
+  return [...ordered];
+}
+
+/** The real path of a module in the tree of a published one. */
+export function folderOf({ path }: PublishedModule, { dir }: { readonly dir: string }): string {
+  return realPath(resolve(path, dir));
+}
+
+function foldersIn(files: FileTree, dir: string, depth: number): string[] {
+  const entries = depth > 0 ? (files.list(dir) ?? []) : [];
+  return entries
+    .filter(({ name, kind }) => kind === "directory" && !UNPUBLISHED.test(name))
+    .map(({ name }) => posix.join(dir, name))
+    .flatMap((folder) => [folder, ...foldersIn(files, folder, depth - 1)]);
+}

@@ -1,0 +1,84 @@
+import { locatingErrors, moduleFileNames } from "../../config/blocks.ts";
+import { startParser } from "../../hcl/parser.ts";
+import type { Answer } from "../../model/answer.ts";
+import { InputError } from "../../model/diagnostic.ts";
+import { parseEquivalence } from "../../model/equivalence.ts";
+import type { FileTree } from "../../model/file-tree.ts";
+import type { Engine } from "../../model/layout.ts";
+import type { Release } from "../../model/release.ts";
+import { realPath } from "../../sources/disk.ts";
+import type { Environment } from "../../sources/working-directory.ts";
+import { answerFiles, checkAnswers } from "./answers.ts";
+import { modulesComparer } from "./comparisons.ts";
+import { type BaseChoice, type LastRelease, lastRelease } from "./last-release.ts";
+import { type PublishedModule, publishedModules } from "./modules.ts";
+import { reportOf } from "./report.ts";
+
+/** Relative paths are taken from the current folder. */
+export interface ReleaseOptions extends BaseChoice {
+  /** The module. */
+  readonly dir?: string;
+  /** Whose rules apply. The default is `terraform`, unless the module has `.tofu` files. Neither program is run. */
+  readonly binary?: Engine;
+  /** They go before those of `.tfmoved.json`. One that names nothing is an error. */
+  readonly answers?: readonly Answer[];
+  /** Equivalences, beside those of `.tfmoved.json`. */
+  readonly ignore?: readonly string[];
+  /** Deleting a block that was shipped is then no finding. It still calls for a breaking release. */
+  readonly allowDeletedBlocks?: boolean;
+  /** For git and `TF_DATA_DIR`. The default is the process's. */
+  readonly environment?: Environment;
+}
+
+/** Compares a module with its last release, for every consumer at once. It writes nothing. */
+export async function release(options: ReleaseOptions = {}): Promise<Release> {
+  return (await openRelease(options))([]);
+}
+
+/** Reads both releases. The result gives the report, with more answers if there are any. */
+export function openRelease(options: ReleaseOptions): Promise<(more: readonly Answer[]) => Promise<Release>> {
+  return locatingErrors(async () => {
+    const { dir = ".", environment = process.env, answers = [] } = options;
+    // It compiles in the background while git runs. A failure shows when it is first used.
+    startParser().catch(() => {});
+    const last = lastRelease(dir, options, environment);
+    const folder = realPath(dir);
+    const engine = options.binary ?? engineOf(last.base.after(folder));
+    const modules = await publishedModules(folder, last.base, engine, environment);
+    requireModule(modules, folder, last);
+    const equivalences = (options.ignore ?? []).map((rule) => parseEquivalence(rule));
+    const compare = modulesComparer(modules, { engine, environment, equivalences });
+    return (more) =>
+      locatingErrors(async () => {
+        const all = [...answers, ...more];
+        const comparisons = await compare(all);
+        checkAnswers(comparisons, answers);
+        const report = await reportOf(
+          { folder, last, engine, modules, comparisons },
+          options.allowDeletedBlocks ?? false,
+        );
+        return { ...report, folder, settings: answerFiles(modules, all) };
+      });
+  });
+}
+
+/** Consumers may run either, whatever the author does, and blocks that suffice for Terraform suffice for OpenTofu. */
+function engineOf(files: FileTree): Engine {
+  return moduleFileNames(files, ".", "tofu").some((name) => /\.tofu(?:\.json)?$/.test(name)) ? "tofu" : "terraform";
+}
+
+/** A wrong folder on either side would make every module look new or deleted. */
+function requireModule(modules: readonly PublishedModule[], folder: string, { base }: LastRelease): void {
+  if (!modules.some(({ after }) => after)) {
+    const summary = "This folder holds no Terraform configuration.";
+    throw new InputError({
+      summary,
+      remedy: "Name the module's folder: `tfmoved release DIR`.",
+      place: { file: folder },
+    });
+  }
+  if (base.commit === undefined && !modules.some(({ before }) => before)) {
+    const summary = `The base ${base.name} holds no Terraform configuration.`;
+    throw new InputError({ summary, remedy: "Give --base the folder of the same module in its last release." });
+  }
+}

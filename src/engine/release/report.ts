@@ -1,0 +1,96 @@
+import lt from "semver/functions/lt.js";
+import type { Diagnostic } from "../../model/diagnostic.ts";
+import type { Engine } from "../../model/layout.ts";
+import type { Bump, NestedRelease, ReleaseReport } from "../../model/release.ts";
+import type { FromTo } from "../../model/report.ts";
+import { compareText } from "../../model/value.ts";
+import { simulate } from "../../moves/simulate.ts";
+import { type RefusedBlock, refusedBlocks } from "../existing.ts";
+import { leastBump } from "./bump.ts";
+import { withCalled } from "./callers.ts";
+import { type Comparisons, proposedBlocks } from "./comparisons.ts";
+import { blockFindings, blockWarnings, missingMoves, openQuestions } from "./findings.ts";
+import type { LastRelease } from "./last-release.ts";
+import { type Lineage, lineageOf } from "./lineage.ts";
+import type { PublishedModule } from "./modules.ts";
+import { requirementOf } from "./requirement.ts";
+
+interface Compared {
+  readonly folder: string;
+  readonly last: LastRelease;
+  readonly engine: Engine;
+  readonly modules: readonly PublishedModule[];
+  readonly comparisons: Comparisons;
+}
+
+export async function reportOf(compared: Compared, allowDeletedBlocks: boolean): Promise<ReleaseReport> {
+  const { folder, last, engine, modules, comparisons } = compared;
+  const judged = modules
+    .toSorted((a, b) => compareText(a.dir, b.dir))
+    .map((module) => judge(module, comparisons, engine));
+  const releases = judged.map(({ changes }) => changes);
+  const lineages = judged.flatMap(({ lineage }) => lineage ?? []);
+  const refused = judged.flatMap(({ refused }) => refused);
+  const blocks = proposedBlocks(comparisons);
+  const bump = leastBump(releases, last.version);
+  // The folder may hold nothing but `modules/`.
+  const { dir: _, ...own } = releases.find(({ dir }) => dir === ".") ?? unchanged(".", "kept");
+  return {
+    formatVersion: 1,
+    engine,
+    base: { name: last.base.name, commit: last.base.commit, version: last.version },
+    ...own,
+    nested: releases.filter(({ dir }) => dir !== "."),
+    blocks,
+    bump,
+    findings: [
+      ...missingMoves(blocks),
+      ...openQuestions(folder, releases),
+      ...(await blockFindings(lineages, refused, allowDeletedBlocks)),
+    ],
+    warnings: [...tooSmall(last, bump), ...(await blockWarnings(lineages))],
+  };
+}
+
+function unchanged(dir: string, status: NestedRelease["status"]): NestedRelease {
+  const lists = { moves: [], questions: [], destroyed: [], created: [], forgotten: [], rekeyed: [] };
+  return { dir, status, ...lists, addedBlocks: [], deletedBlocks: [] };
+}
+
+function judge(
+  module: PublishedModule,
+  comparisons: Comparisons,
+  engine: Engine,
+): { changes: NestedRelease; lineage?: Lineage; refused: RefusedBlock[] } {
+  const { dir, after } = module;
+  if (!after) return { changes: unchanged(dir, "deleted"), refused: [] };
+  const comparison = comparisons.get(module);
+  const lineage = lineageOf(module, after, engine, proposedBlocks(comparisons), comparison);
+  const requires = requirementOf(after.root, lineage.layout);
+  if (!comparison) {
+    const refused = refusedBlocks(simulate([], lineage.layout).refusals, after.root);
+    return { changes: { ...unchanged(dir, "new"), requires }, lineage, refused };
+  }
+  const { destroyed, created, forgotten, rekeyed } = comparison;
+  const ends = ({ from, to }: FromTo) => ({ from, to });
+  const changes: NestedRelease = {
+    dir,
+    status: "kept",
+    ...withCalled(module, comparisons),
+    destroyed,
+    created,
+    forgotten,
+    rekeyed,
+    addedBlocks: lineage.added.map(ends),
+    deletedBlocks: lineage.deleted.map(ends),
+    requires,
+  };
+  return { changes, lineage, refused: refusedBlocks(comparison.refusals, comparison.after) };
+}
+
+function tooSmall({ tagged }: LastRelease, { version, impact }: Bump): Diagnostic[] {
+  // A pre-release of the right version is no fault.
+  if (!tagged || !version || impact === "none" || !lt(tagged.replace(/-.*/, ""), version)) return [];
+  const summary = `HEAD is tagged ${tagged}, and its changes of address call for ${version}.`;
+  return [{ summary, remedy: "A consumer's version constraint may let this release in unawares. Tag it anew." }];
+}

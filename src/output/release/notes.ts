@@ -1,0 +1,70 @@
+import type { NestedRelease, ReleaseReport } from "../../model/release.ts";
+import type { Addressed, FromTo } from "../../model/report.ts";
+import { renderMoved } from "../blocks.ts";
+import { bullets, fence, paragraphs, table } from "../markdown/layout.ts";
+import { code, prose } from "../markdown/text.ts";
+import { consumerPattern, describeBump, describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
+
+/** Upgrade notes for a module's consumers, complete however long. They take the proposed blocks as shipped. */
+export function renderNotes(report: ReleaseReport): string {
+  const title = `## Upgrading from ${prose(report.base.name)}`;
+  const sections = modulesOf(report).map((module) => {
+    if (module.dir === ".") return moduleNotes(report, module, "###");
+    const notes = moduleNotes(report, module, "####");
+    return notes && paragraphs(`### ${code(module.dir)}`, notes);
+  });
+  return `${paragraphs(title, describeBump(report), ...sections)}\n`;
+}
+
+function moduleNotes(report: ReleaseReport, module: NestedRelease, heading: string): string {
+  const { status, requires, addedBlocks, deletedBlocks, forgotten } = module;
+  if (status === "new") return "This module is new.";
+  if (status === "deleted")
+    return "This module is gone. If you call it directly, stay on your version or replace the call.";
+  const section = (title: string, lead: string, body: string) => body && paragraphs(`${heading} ${title}`, lead, body);
+  const objects = (items: readonly Addressed[]) => bullets(items.map(({ address }) => code(address)));
+  const moves = (items: readonly FromTo[]) =>
+    table(
+      ["From", "To"],
+      items.map(({ from, to }) => [code(from), code(to)]),
+    );
+  const doubts = module.questions.map(
+    ({ from, candidates: [best] }) => `${code(from)}, perhaps now ${code(best?.to ?? "")}`,
+  );
+  return paragraphs(
+    requires && addedBlocks.length + forgotten.length > 0 ? `${describeRequirement(report, requires)}.` : "",
+    section("What you have to do", "", consumerSteps(report, module)),
+    section(
+      "If you are on an older release",
+      `Upgrade to ${prose(report.base.name)} and apply first, since these moves are no longer shipped:`,
+      moves(deletedBlocks),
+    ),
+    section(
+      "What is destroyed",
+      "Where your inputs created these, the upgrade destroys them:",
+      objects(module.destroyed),
+    ),
+    section(
+      "What may be replaced",
+      "No block moves these, so they are destroyed unless you write one:",
+      bullets(doubts),
+    ),
+    section("What is no longer managed", "These leave your state and are not destroyed:", objects(forgotten)),
+    section("What moves by itself", "The module ships these moves, so you need do nothing:", moves(addedBlocks)),
+    section("What is new", "Depending on your inputs, the upgrade creates:", objects(module.created)),
+  );
+}
+
+function consumerSteps({ engine }: ReleaseReport, { rekeyed }: NestedRelease): string {
+  if (rekeyed.length === 0) return "";
+  const rows = rekeyed.map((item) => [code(item.from), code(item.to), prose(describeRekeying(item))]);
+  return paragraphs(
+    "The keys of these depend on your inputs, so the module cannot ship `moved` blocks for them. " +
+      "Without blocks of your own, each instance is destroyed and created again.",
+    table(["From", "To", "Change"], rows),
+    "Your root module needs a block like this for each instance, where `module.NAME` is your call:",
+    fence("hcl", rekeyed.map((item) => renderMoved(consumerPattern(item))).join("\n")),
+    "tfmoved works them out from your state. Raise the module's version, then run in your root module:",
+    fence("sh", `${engine} init\ntfmoved suggest --write\n${engine} plan`),
+  );
+}

@@ -1,0 +1,112 @@
+import { join } from "node:path";
+import type { Rekeyed } from "../../model/module-changes.ts";
+import type { NestedRelease, Release, ReleaseFinding } from "../../model/release.ts";
+import type { FromTo } from "../../model/report.ts";
+import { reportParts, type View } from "../listing.ts";
+import { counted, type Paint, printable, renderPlace, shellWord, shownPath } from "../terminal.ts";
+import { describeBump, describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
+
+export interface ReleaseContext {
+  readonly cwd: string;
+  readonly paint: Paint;
+  /** The flags for a suggested command to repeat. */
+  readonly flags: readonly string[];
+  readonly mode: "report" | "write" | "check";
+}
+
+export function renderRelease(release: Release, context: ReleaseContext): string {
+  const { name, commit } = release.base;
+  const sections = [
+    `Since ${printable(name)}${commit && !commit.startsWith(name) ? ` (${commit.slice(0, 7)})` : ""}`,
+    ...modulesOf(release).flatMap((module) => moduleSections(release, module, context)),
+    ...findingsSection(release, context),
+    [describeBump(release), ...requirements(release), ...nextSteps(release, context)].join("\n"),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
+
+function moduleSections(release: Release, module: NestedRelease, context: ReleaseContext): string[] {
+  const { section, move, question, marked } = reportParts(context);
+  const { dir, status } = module;
+  const name = dir === "." ? "The module" : printable(dir);
+  if (status === "new") return [`${name} is new.`];
+  if (status === "deleted") return [context.paint("red", `${name} is deleted, which breaks whoever calls it.`)];
+
+  const arrow = ({ from, to }: FromTo) => `  ${from} → ${to}`;
+  const block: View<FromTo> = { pattern: arrow, lines: (item) => [arrow(item)] };
+  const rekeyed: View<Rekeyed> = {
+    pattern: arrow,
+    lines: (item) => [
+      item.from === item.to ? `  ${item.from}` : arrow(item),
+      context.paint("dim", `      ${describeRekeying(item)}`),
+    ],
+  };
+  const isOwn = ({ within }: { within?: string }) => within === undefined;
+  const moves = module.moves.filter(isOwn).map((item) => ({ ...item, via: "block" as const }));
+  const proposed = new Set([...module.moves, ...release.blocks].map(arrow));
+  const present = module.addedBlocks.filter((item) => !proposed.has(arrow(item)));
+  const titled = (title: string) => (dir === "." ? title : `${name}: ${title}`);
+  return [
+    section("green", titled("Moves"), moves, move),
+    section("green", titled("Moves that have their blocks"), present, block),
+    section("yellow", titled("Questions"), module.questions.filter(isOwn), question),
+    section("yellow", titled("Moves that only a consumer can write"), module.rekeyed, rekeyed),
+    section("red", titled("Will be destroyed"), module.destroyed, marked("-")),
+    section("red", titled("Shipped blocks that are gone"), module.deletedBlocks, block),
+    section("bold", titled("Will be created"), module.created, marked("+")),
+    section("bold", titled("Will be forgotten, as a removed block says"), module.forgotten, marked(".")),
+  ].flat();
+}
+
+/** Missing moves and questions have sections of their own. */
+function findingsSection({ findings }: Release, context: ReleaseContext): string[] {
+  const view: View<ReleaseFinding> = {
+    pattern: ({ rule }) => rule,
+    lines: ({ rule, place, message, fix }) => [
+      `  ${renderPlace(place, context.cwd)}: ${printable(message)} [${rule}]`,
+      context.paint("dim", `      ${printable(fix.summary)}`),
+    ],
+  };
+  const faults = findings.filter(({ rule }) => rule.endsWith("-block"));
+  return [reportParts(context).section("red", "Faulty blocks", faults, view)].flat();
+}
+
+function requirements(release: Release): string[] {
+  return modulesOf(release).flatMap(({ dir, requires }) => {
+    if (!requires || (dir !== "." && !requires.allowsLess)) return [];
+    const where = dir === "." ? "" : `${printable(dir)}: `;
+    const caveat = requires.allowsLess ? ", and required_version allows less: raise it" : "";
+    return `${where}${describeRequirement(release, requires)}${caveat}.`;
+  });
+}
+
+function nextSteps(release: Release, { cwd, flags, mode }: ReleaseContext): string[] {
+  const { folder, blocks, findings } = release;
+  const command = (...more: string[]) => {
+    const dir = shownPath(folder, cwd);
+    const words = ["tfmoved", "release", ...(dir === "." ? [] : [dir]), ...flags, ...more];
+    return `  ${printable(words.map(shellWord).join(" "))}`;
+  };
+  const steps: string[] = [];
+  const files = [...new Set(blocks.map(({ file }) => shownPath(file, cwd)))].join(", ");
+  const amount = counted(blocks.length, "block");
+  if (blocks.length > 0)
+    steps.push(
+      ...(mode === "write" ? [`Wrote ${amount} to ${files}.`] : [`To add ${amount} to ${files}:`, command("--write")]),
+    );
+
+  const [asked] = modulesOf(release).flatMap(({ dir, questions }) =>
+    questions.flatMap(({ from, within, candidates: [best] }) => (best && !within ? { dir, from, to: best.to } : [])),
+  );
+  if (asked) {
+    const owner = asked.dir === "." ? "" : `${shownPath(join(folder, asked.dir), cwd)}:`;
+    steps.push(
+      "To answer a question, run with --write on a terminal, or give one of:",
+      command("--move", `${owner}${asked.from}=${asked.to}`, "--write"),
+      command("--destroy", owner + asked.from, "--write"),
+    );
+  }
+  if (release.bump.impact === "breaking" && !asked) steps.push("For upgrade notes:", command("--format", "markdown"));
+  if (mode === "check") steps.push(findings.length > 0 ? `Failed: ${counted(findings.length, "finding")}.` : "Passed.");
+  return steps;
+}
