@@ -1,77 +1,120 @@
-// Times whole processes side by side with what any plan-based tool pays first: `terraform plan` and `show -json`.
-// Usage: npm run bench [-- SIZE], where 0 skips the generated estates.
-// With AWS_ENDPOINT_URL set to a mock of AWS, it also times the AWS fixtures.
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+// Times whole processes, side by side with `terraform plan` and `show -json` where a plan can be made.
+// docs/measurements.md gives the usage.
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import {
+  BIN,
+  baseline,
+  count,
+  factor,
+  folder,
+  header,
+  medianSeconds,
+  row,
+  secondsAndPeak,
+  time,
+} from "./bench/measure.js";
+import { wizard } from "./bench/wizard.js";
 import { ESTATES } from "./estates.js";
 
-const SIZE = Number(process.argv[2] ?? 2000);
-const BIN = resolve("bin/tfmoved.js");
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { size: { type: "string", default: "2000" }, module: { type: "string" }, base: { type: "string" } },
+});
+const SIZE = Number(flags.size);
+const SMALL_AND_LARGE = [20, SIZE * 5];
 const FIXTURES = resolve("fixtures/refactorings");
-const scratch = mkdtempSync(join(tmpdir(), "tfmoved-bench-"));
+const AGAINST_PLAN = ["tfmoved", "plan and show", "faster by"];
 
-function seconds(cwd, command, ...args) {
-  const start = performance.now();
-  const { status, stderr, error } = spawnSync(command, args, { cwd, stdio: ["ignore", "ignore", "pipe"] });
-  if (status !== 0) throw error ?? new Error(`${command} ${args.join(" ")}: ${stderr}`);
-  return (performance.now() - start) / 1000;
+function againstPlan(name, dir, ...args) {
+  const [ours, theirs] = [medianSeconds(3, dir, BIN, "suggest", ...args), baseline(dir)];
+  row(name, time(ours), time(theirs), factor(theirs / ours));
 }
 
-const median = (runs, measure) => Array.from({ length: runs }, measure).sort((a, b) => a - b)[runs >> 1];
-const ours = (dir, runs) => median(runs, () => seconds(dir, process.execPath, BIN, "suggest"));
-
-function baseline(dir) {
-  seconds(dir, "terraform", "init");
-  return (
-    seconds(dir, "terraform", "plan", "-refresh=false", "-out=plan") +
-    seconds(dir, "terraform", "show", "-json", "plan")
-  );
-}
-
-function folder(files) {
-  const dir = mkdtempSync(join(scratch, "estate-"));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, name)), { recursive: true });
-    writeFileSync(join(dir, name), content);
+function startup() {
+  header("start-up", "time", "over node -e 0");
+  const bare = medianSeconds(15, ".", "-e", "0");
+  for (const flag of ["--version", "--help"]) {
+    const seconds = medianSeconds(15, ".", BIN, flag);
+    row(flag, `${Math.round(seconds * 1000)} ms`, factor(seconds / bare));
   }
-  return dir;
 }
 
-function row(name, dir, extra = "") {
-  const [time, plan] = [ours(dir, 3), baseline(dir)];
-  console.log(`| ${name} | ${time.toFixed(2)} s | ${plan.toFixed(1)} s | ${(plan / time).toFixed(1)}× |${extra}`);
+function estates() {
+  header(`${count(SIZE)} instances`, ...AGAINST_PLAN);
+  for (const [name, make] of Object.entries(ESTATES)) againstPlan(name, folder(make(SIZE)));
 }
 
-try {
-  const startUp =
-    median(9, () => seconds(".", process.execPath, BIN, "--version")) /
-    median(9, () => seconds(".", process.execPath, "-e", "0"));
-  console.log(`--version takes ${startUp.toFixed(1)}× the time of node -e 0\n`);
-
-  console.log(
-    `| ${SIZE} instances | tfmoved | plan and show | faster by | time for 10× as many |\n| --- | --- | --- | --- | --- |`,
-  );
-  for (const [name, make] of SIZE > 0 ? Object.entries(ESTATES) : []) {
-    const growth = ours(folder(make(SIZE * 25)), 1) / ours(folder(make(SIZE * 2.5)), 1);
-    row(name, folder(make(SIZE)), ` ${growth.toFixed(1)}× |`);
+function scaling() {
+  const sizes = [SIZE * 5, SIZE * 50];
+  header("estate", ...sizes.map(count), "growth", "peak memory");
+  for (const [name, make] of Object.entries(ESTATES)) {
+    const [small, large] = sizes.map((size) => secondsAndPeak(folder(make(size)), "suggest"));
+    const growth = factor(large.seconds / small.seconds);
+    row(name, time(small.seconds), time(large.seconds), growth, `${large.gigabytes.toFixed(2)} GB`);
   }
+}
 
-  if (process.env.AWS_ENDPOINT_URL)
-    console.log("\n| fixture | tfmoved | plan and show | faster by |\n| --- | --- | --- | --- |");
-  for (const name of process.env.AWS_ENDPOINT_URL ? readdirSync(FIXTURES) : []) {
-    const state = readFileSync(join(FIXTURES, name, "terraform.tfstate"), "utf8");
-    const { withheldVars, varFiles, written } = JSON.parse(readFileSync(join(FIXTURES, name, "case.json"), "utf8"));
+/** Those after `--write` see its blocks. */
+const COMMANDS = [
+  ...["text", "json", "markdown", "blocks", "script"].map((format) => `suggest --format ${format}`),
+  "suggest --plan plan.json",
+  ...["text", "json", "markdown", "github", "sarif"].map((format) => `check --format ${format}`),
+  "check --base before",
+  ...["text", "json", "markdown"].map((format) => `release --base before --format ${format}`),
+  "explain module.copy_0.terraform_data.app",
+  "suggest --write",
+  "check",
+  "prune",
+];
+
+function commands() {
+  header("command", ...SMALL_AND_LARGE.map((size) => `${count(size)} instances`));
+  const dirs = SMALL_AND_LARGE.map((size) => folder(ESTATES["copied modules to one for_each"](size)));
+  for (const dir of dirs) baseline(dir);
+  for (const command of COMMANDS)
+    row(`\`${command}\``, ...dirs.map((dir) => time(medianSeconds(1, dir, BIN, ...command.split(" ")))));
+}
+
+function aws() {
+  if (!process.env.AWS_ENDPOINT_URL) return console.log("\nSkipped aws: AWS_ENDPOINT_URL names no mock of AWS.");
+  header("fixture", ...AGAINST_PLAN);
+  for (const name of readdirSync(FIXTURES)) {
+    const read = (...path) => readFileSync(join(FIXTURES, name, ...path), "utf8");
+    const state = read("terraform.tfstate");
+    const { withheldVars, varFiles, written } = JSON.parse(read("case.json"));
     // An import needs the object to exist in the mock.
     const imports = readdirSync(join(FIXTURES, name, "after")).some(
-      (file) => file.endsWith(".tf") && /^import \{/m.test(readFileSync(join(FIXTURES, name, "after", file), "utf8")),
+      (file) => file.endsWith(".tf") && /^import \{/m.test(read("after", file)),
     );
     if (imports || !state.includes("hashicorp/aws") || withheldVars || varFiles || written) continue;
     const dir = folder({ "terraform.tfstate": state });
     cpSync(join(FIXTURES, name, "after"), dir, { recursive: true });
-    row(name, dir);
+    againstPlan(name, dir);
   }
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
 }
+
+function publicModule() {
+  if (!flags.module) return console.log("\nSkipped module: --module names no folder.");
+  const dir = folder({ "terraform.tfstate": "" });
+  cpSync(flags.module, dir, { recursive: true });
+  header(basename(resolve(flags.module)), ...AGAINST_PLAN);
+  againstPlan("`suggest`", dir);
+  for (const command of flags.base ? ["check", "release"] : [])
+    row(`\`${command} --base\``, time(medianSeconds(3, dir, BIN, command, "--base", flags.base)), "", "");
+}
+
+const SECTIONS = {
+  startup,
+  estates,
+  scaling,
+  commands,
+  wizard: () => wizard(SMALL_AND_LARGE),
+  aws,
+  module: publicModule,
+};
+
+const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
+if (unknown) throw new Error(`There is no section "${unknown}". There are: ${Object.keys(SECTIONS).join(", ")}.`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) await SECTIONS[name]();
