@@ -4,6 +4,7 @@ import { InputError } from "../model/diagnostic.ts";
 import { renderDiagnostic } from "../output/terminal.ts";
 import { checkCommand } from "./check-options.ts";
 import { completionCommand } from "./completion.ts";
+import { explainCommand } from "./explain-options.ts";
 import type { Job } from "./flags.ts";
 import { pruneCommand } from "./prune-options.ts";
 import { releaseCommand } from "./release-options.ts";
@@ -33,6 +34,7 @@ export async function main(given: readonly string[]): Promise<number> {
       .command(suggestCommand(args, start))
       .command(checkCommand(args, start))
       .command(releaseCommand(start))
+      .command(explainCommand(args, start))
       .command(verifyCommand(args, start))
       .command(pruneCommand(args, start))
       .command(completionCommand(start))

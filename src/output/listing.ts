@@ -96,5 +96,5 @@ export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cw
           "\n",
         )
       : [];
-  return { section, move, question, marked, block };
+  return { at, section, move, question, marked, block };
 }

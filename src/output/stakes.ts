@@ -22,15 +22,13 @@ function describeDependant({ address, attributes, triggered, through }: Dependan
   return `${address} (${through ? `${cause}, through ${through}` : cause})`;
 }
 
-const SHOWN_DEPENDANTS = 2;
-
-function describeDependants({ count, replaced, triggered, atLeast, listed }: Dependants): string {
+function describeDependants({ count, replaced, triggered, atLeast, listed }: Dependants, named: number): string {
   const guessed = replaced - triggered;
   const fates = [
     ...(triggered > 0 ? [`${triggered.toLocaleString("en")} replaced by replace_triggered_by`] : []),
     ...(guessed > 0 ? [`${guessed.toLocaleString("en")} probably replaced`] : []),
   ];
-  const shown = listed.slice(0, SHOWN_DEPENDANTS).map(describeDependant);
+  const shown = listed.slice(0, named).map(describeDependant);
   const more = count > shown.length ? ` and ${(count - shown.length).toLocaleString("en")} more` : "";
   const summary = [`${atLeast ? "at least " : ""}${counted(count, "dependant")} would change`, ...fates].join(", ");
   return `${summary}: ${shown.join(", ")}${more}`;
@@ -45,12 +43,12 @@ const GUARDS = {
   refuses: "prevent_destroy would fail the plan",
 } as const;
 
-/** What follows if the object is destroyed, one phrase a consequence, the gravest first. */
-export function describeStakes(stakes: Stakes = {}): string[] {
+/** What follows if the object is destroyed, one phrase a consequence, the gravest first. `named` dependants are named. */
+export function describeStakes(stakes: Stakes = {}, named = 2): string[] {
   const { preventDestroy, dependants, collision } = stakes;
   return [
     preventDestroy && GUARDS[preventDestroy],
-    dependants && describeDependants(dependants),
+    dependants && describeDependants(dependants, named),
     provisioners(stakes.provisionersRerun, "provisioner", "run again"),
     provisioners(stakes.destroyProvisionersRun, "destroy provisioner", "run"),
     provisioners(stakes.destroyProvisionersSkipped, "destroy provisioner", "be skipped"),
@@ -62,12 +60,8 @@ export function describeStakes(stakes: Stakes = {}): string[] {
 }
 
 /** The same in one line, for a move that is sure: one dependant by name, and no mere risks. */
-export function summarizeStakes({ dependants, collision, ...rest }: Stakes = {}): string {
-  return describeStakes({
-    ...rest,
-    ...(dependants && { dependants: { ...dependants, listed: dependants.listed.slice(0, 1) } }),
-    ...(collision?.certain && { collision }),
-  }).join("; ");
+export function summarizeStakes({ collision, ...rest }: Stakes = {}): string {
+  return describeStakes(collision?.certain ? { ...rest, collision } : rest, 1).join("; ");
 }
 
 /** What still changes once the object is moved. */
