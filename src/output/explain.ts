@@ -91,7 +91,7 @@ export function renderExplanation({ accounts, values }: Explanation, context: Ex
     const rows = values.get(pair) ?? [];
     const reasons = [
       ...pair.obstacles.map((obstacle) => `not paired: ${describeObstacle(obstacle, pair)}`),
-      ...pair.references.map(
+      ...(pair.obstacles.length > 0 ? [] : pair.references).map(
         ({ attribute, from, to }) => `${attribute} agrees through ${to}${from === to ? "" : `, which was ${from}`}`,
       ),
     ];

@@ -54,10 +54,10 @@ export function estimate(
     const edit = (instance: Instance, object: StoredObject): Change | undefined => {
       // What the matcher found to agree can differ now only where it reads another object.
       const isSettled = agreeing.get(instance) === object;
+      if (isSettled && isKnown(instance.arguments)) return undefined;
       const args = isSettled
         ? mapping([...instance.arguments.entries].filter(([, value]) => !isKnown(value)))
         : instance.arguments;
-      if (isSettled && args.entries.size === 0) return undefined;
       const paths = assessor
         .assess(instance, object, args)
         .conflicts.flatMap(({ kind, path }) =>

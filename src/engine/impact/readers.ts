@@ -9,12 +9,14 @@ import { changesOnUpdate } from "./guesses.ts";
 export interface Source {
   readonly readers: { readonly instance: Instance; readonly path: AttributePath }[];
   readonly users: Source[];
+  /** How many sources it is made from. */
+  parts: number;
 }
 
 /** A longer list is likely shared by many instances, and is followed once for all. */
 const FEW_ITEMS = 8;
 
-const emptySource = (): Source => ({ readers: [], users: [] });
+const emptySource = (): Source => ({ readers: [], users: [], parts: 0 });
 
 /** Who reads what only an instance's provider can tell. Shared values keep it linear where all read all. */
 export class Readers {
@@ -27,8 +29,11 @@ export class Readers {
     for (const instance of instances) {
       for (const [name, value] of instance.arguments.entries) if (isStored(name)) this.#add(instance, [name], value);
     }
-    for (const [value, source] of this.#unexplored)
-      for (const part of partsOf(value)) if (!isKnown(part)) this.#sourceOf(part).users.push(source);
+    for (const [value, source] of this.#unexplored) {
+      const parts = partsOf(value).filter((part) => !isKnown(part));
+      for (const part of parts) this.#sourceOf(part).users.push(source);
+      source.parts = parts.length;
+    }
   }
 
   /** What takes a new value when an instance is made anew, or when it is only updated. */

@@ -22,6 +22,9 @@ export interface Wiring {
   readonly replaces: (instance: Instance, object: StoredObject, path: AttributePath) => boolean;
 }
 
+/** A value that is made from no more instances than this is followed for each of them, which is still linear. */
+const FEW_SHARERS = 16;
+
 /**
  * Follows some changes to all that they bring about among the placed objects. It gives up after `allowance` steps, of
  * which the first changes' own readers take none.
@@ -36,6 +39,10 @@ export function spread(
   const queue = [...first];
   const followed = new Set<Source | readonly Instance[]>();
   let left = allowance;
+  const pay = (steps: number) => {
+    left -= steps;
+    return left >= 0;
+  };
 
   /** With no path, by `replace_triggered_by`. */
   const reach = (cause: Change, instance: Instance, path?: AttributePath) => {
@@ -53,25 +60,27 @@ export function spread(
   };
 
   for (const cause of queue) {
-    const sources = readers.of(cause.instance.id, cause.action !== "update");
-    const free = cause.cause ? 0 : sources.length;
-    for (const [index, source] of sources.entries()) {
+    const sources = readers
+      .of(cause.instance.id, cause.action !== "update")
+      .map((source) => ({ source, sharers: cause.cause ? Number.POSITIVE_INFINITY : 1 }));
+    for (const { source, sharers } of sources) {
       if (followed.has(source)) continue;
       followed.add(source);
+      const cost = sharers > FEW_SHARERS ? 1 : 0;
       for (const { instance, path } of source.readers) {
-        if (index >= free && --left < 0) return { changes, complete: false };
+        if (!pay(cost)) return { changes, complete: false };
         reach(cause, instance, path);
       }
       for (const user of source.users) {
-        if (index >= free && --left < 0) return { changes, complete: false };
-        sources.push(user);
+        if (!pay(cost)) return { changes, complete: false };
+        sources.push({ source: user, sharers: sharers * user.parts });
       }
     }
     for (const [attribute, watchers] of triggers(cause.instance).flatMap((byAttribute) => [...byAttribute])) {
       if (followed.has(watchers) || !fires(cause, attribute)) continue;
       followed.add(watchers);
       for (const watcher of watchers) {
-        if (--left < 0) return { changes, complete: false };
+        if (!pay(1)) return { changes, complete: false };
         reach(cause, watcher);
       }
     }

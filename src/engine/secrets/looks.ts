@@ -3,7 +3,7 @@ import { isMapping, isSequence, type Mapping, type Value } from "../../model/val
 // Before Terraform 1.8 a state does not mark what a provider calls sensitive, so names and shapes have to tell.
 
 const WORD =
-  "(?:pass(?:word|wd|phrase)?|pwd|secret|token|credential|connection_?string|kube_?config|authorization|" +
+  "(?:pass(?:word|wd|phrase)?|pwd|secret|(?<!http_)token|credential|connection_?string|kube_?config|authorization|" +
   "(?:api|access|account|auth|client|encryption|license|master|primary|private|secondary|secret|shared|signing)_?key)s?";
 const ENDING = "(?:_(?:base64|b64|data|hash|openssh|pem|pkcs8|raw|string|binary|value|wo|v?\\d+))*";
 const SECRET_NAME = new RegExp(`(?:^|_|(?=password|secret|token))${WORD}${ENDING}$`);
