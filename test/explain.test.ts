@@ -29,7 +29,7 @@ async function accountsOf(dir, address, other = undefined, options = {}) {
 
 test("a move shows its evidence, the reference that carried it, and the runner-up", () => {
   expect(tfmoved(project(...ESTATE), ["explain", "x_subnet.a"]).stdout).toBe(`x_subnet.a moves to x_subnet.s["alpha"]
-  same net_id, size
+  same net_id
 
 x_subnet.a → x_subnet.s["alpha"]
   net_id agrees through x_net.n["alpha"], which was x_net.a

@@ -23,6 +23,7 @@ const COPIES = {
   admin_password: "zq-old-state",
   copy_of_unmarked: "a zq-old-state b",
   copy_of_result: "zq-generated",
+  copy_of_key: "zq-hex",
   pem: "-----BEGIN RSA PRIVATE KEY-----\nzq",
   dsn: "postgres://app:zq-dsn@db/main",
   env: [{ name: "DB_PASSWORD", value: "zq-env" }],
@@ -45,6 +46,7 @@ function planted() {
     {
       "x_vault.v": { held: MARKED, $sensitive: ["held"] },
       "random_password.p": { length: 12, result: "zq-generated" },
+      "random_id.cookie_key": { byte_length: 8, hex: "zq-hex" },
       "x_app.old": { id: "shop", name: "shop", region: "north", ...COPIES, ...stale },
       "x_job.old": { length: 3, keyed: { [MARKED]: "x" } },
       "module.m.x_inner.old": { id: "inner", name: "inner", given: "stale" },
@@ -87,7 +89,10 @@ test("a terminal is shown no secret, marked, copied, derived or unmarked, and al
 });
 
 test.each([
-  ...["text", "json", "markdown", "blocks", "script"].map((format) => `suggest --format ${format}`),
+  ...["text", "json", "markdown", "blocks", "script"].map(
+    (format) => `suggest --format ${format} --move x_app.old=x_app.new`,
+  ),
+  ...["text", "json", "markdown", "sarif", "github"].map((format) => `check --format ${format}`),
   "explain x_app.old --format json",
   "explain x_job.old",
   "explain x_job.old --format json",

@@ -35,9 +35,12 @@ export function renderSideBySide(rows: readonly AttributeRow[], { width, maxRows
   const widest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, text.length), 0);
   const pathWidth = Math.min(widest(shown.map(({ path }) => path)), Math.floor(width / 3));
   const room = Math.max(16, width - pathWidth - 6);
-  const left = Math.min(Math.max(widest(shown.map(({ stored }) => stored)), "state".length), Math.floor(room / 2));
+  const left = Math.min(
+    Math.max(widest(shown.map(({ verdict, stored }) => (verdict === "stored" ? "" : stored))), "state".length),
+    Math.floor(room / 2),
+  );
   const line = (sign: string, path: string, stored: string, configured: string) =>
-    `${sign} ${cut(path, pathWidth).padEnd(pathWidth)}  ${cut(stored, left).padEnd(left)}  ${cut(configured, room - left)}`.trimEnd();
+    `${sign} ${cut(path, pathWidth).padEnd(pathWidth)}  ${cut(stored, configured === "" ? room + 2 : left).padEnd(left)}  ${cut(configured, room - left)}`.trimEnd();
 
   const lines = shown.map((row) => {
     const [sign, style] = SIGNS[row.verdict];

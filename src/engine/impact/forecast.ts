@@ -9,9 +9,9 @@ function estimated({ changes, destroyed }: Outcome): PlanCounts {
   return { add: create + replace, change: update, destroy: destroyed.size + replace, source: "estimate" };
 }
 
-function planned({ changes }: Plan): PlanCounts {
+function planned({ changes, deposed }: Plan): PlanCounts {
   const count = (action: string) => changes.filter(({ actions }) => actions.includes(action)).length;
-  return { add: count("create"), change: count("update"), destroy: count("delete"), source: "plan" };
+  return { add: count("create"), change: count("update"), destroy: count("delete") + deposed, source: "plan" };
 }
 
 function total(parts: readonly PlanCounts[]): PlanCounts {

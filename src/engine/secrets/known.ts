@@ -1,6 +1,6 @@
 import { object, type Value } from "../../model/value.ts";
 import type { Analysis } from "../analysis.ts";
-import { collectSecretLooking } from "./looks.ts";
+import { collectSecretLooking, generatedSecrets } from "./looks.ts";
 
 /** What the states, the plans and the root modules' variables call sensitive. */
 export function markedValues(analyses: readonly Analysis[]): Value[] {
@@ -19,6 +19,7 @@ export function secretLookingValues(analyses: readonly Analysis[]): Value[] {
     const { objects, dataSources } = project.state;
     for (const { attributes, address } of [...objects, ...dataSources, ...(project.plan?.dataSources ?? [])])
       collectSecretLooking(attributes, found, address.resource.type);
+    for (const stored of objects) found.push(...generatedSecrets(stored));
     for (const instance of pairing.evaluation.instances)
       collectSecretLooking(instance.arguments, found, instance.address.resource.type);
     collectSecretLooking(object(evaluator.variables), found);

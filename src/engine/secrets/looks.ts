@@ -1,3 +1,4 @@
+import type { StoredObject } from "../../model/inventory.ts";
 import { isMapping, isSequence, type Mapping, type Value } from "../../model/value.ts";
 
 // Before Terraform 1.8 a state does not mark what a provider calls sensitive, so names and shapes have to tell.
@@ -18,8 +19,22 @@ const SECRET_TEXT = new RegExp(
 const SECRET_TYPE = /password|secret|sensitive|ssm_parameter|random_bytes|vault/;
 const PAYLOAD = /^(?:result|bcrypt_hash|base64|hex|(?:\w+_)?(?:value|data)(?:_json)?|content(?:_base64)?)$/;
 
+const GENERATED = ["id", "result", "hex", "dec", "b64_std", "b64_url"];
+
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])|[-. ]/g, "_").toLowerCase());
+}
+
+/** A random text is as often a suffix as a key, and only the name of its resource tells which. */
+export function generatedSecrets({ address, attributes }: StoredObject): Value[] {
+  const { type, name, key = "" } = address.resource;
+  const isKey = [name, String(key)].some((word) => isSecretName(word) || /(?:^|[_-])(?:key|salt)s?$/.test(word));
+  return isKey && isGenerator(type) ? GENERATED.map((attribute) => attributes.entries.get(attribute) ?? null) : [];
+}
+
+/** Their ID is the value that they generate. */
+export function isGenerator(type: string): boolean {
+  return type === "random_id" || type === "random_string";
 }
 
 export function isSecretText(text: string): boolean {

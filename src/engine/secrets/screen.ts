@@ -10,7 +10,7 @@ import { valuesAlong } from "../attribute-paths.ts";
 import { blockAt, moduleAt } from "../declarations.ts";
 import { sensitiveArguments } from "./arguments.ts";
 import { markedValues, secretLookingValues } from "./known.ts";
-import { isSecretText, looksSecret } from "./looks.ts";
+import { isGenerator, isSecretText, looksSecret } from "./looks.ts";
 import { SecretTexts } from "./secret-texts.ts";
 
 /** Decides which values a terminal may show. */
@@ -62,6 +62,7 @@ export class Screen {
       }
       const isMarked = object.sensitive.includes(path[0] ?? "");
       const hidden =
+        (path[0] === "id" && isGenerator(object.address.resource.type)) ||
         sensitive.some((other) => startsWith(other, path)) ||
         valuesAlong(instance.arguments, path).some(readsSecret) ||
         at(path).some((value) => (isMarked && typeof value === "boolean") || this.#holdsSecret(value));
