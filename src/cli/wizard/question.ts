@@ -3,9 +3,9 @@ import type { Destination, Matter, Round, Topic } from "../../model/interview.ts
 import { generalized } from "../../output/patterns.ts";
 import { describeDoubt, some } from "../../output/phrases.ts";
 import { describeAfterMove, describeStakes } from "../../output/stakes.ts";
-import { arrow, bullet, type Canvas, clip, figure, heading, located, wrap } from "./layout.ts";
+import { bullet, type Canvas, clip, figure, heading, located, wrap } from "./layout.ts";
 import type { Item, Menu } from "./menu.ts";
-import { BACK, destinationLabel, table } from "./views.ts";
+import { BACK, destinationLabel, exampleLine, table } from "./views.ts";
 
 // The two screens of a topic: its first object alone, and all of them together.
 
@@ -27,7 +27,7 @@ export interface Asking {
 function lead({ topic: { matters }, left, news }: Asking, title: string, subject: string, canvas: Canvas): string[] {
   const { paint, width } = canvas;
   const [first] = matters;
-  const doubt = first.reason === "none" ? "nothing in the configuration looks like it" : describeDoubt(first);
+  const doubt = first.reason === "none" ? "no free instance looks like it" : describeDoubt(first);
   const stakes = describeStakes(first.stakes).map((stake, index) => (index === 0 ? `If destroyed: ${stake}` : stake));
   const after = describeAfterMove(first.stakes);
   const lines = [
@@ -140,8 +140,7 @@ export function togetherMenu(asking: Asking): Menu<TogetherChoice> {
       const lines = [...lead(asking, title, to ? `${from} → ${to}` : from, canvas), ""];
       const room = canvas.height - lines.length;
       if (!example) return [...lines, ...listing(matters, { ...canvas, height: room })];
-      const caption = `For example, ${arrow(located(example, example.from), example.to, canvas.width - 13)}`;
-      return [...lines, caption, ...table(rows, { ...canvas, height: room - 1 })];
+      return [...lines, exampleLine(example, canvas), ...table(rows, { ...canvas, height: room - 1 })];
     },
     hint: "↑↓ move · enter or its key to choose · ctrl-c quit",
   };

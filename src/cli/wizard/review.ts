@@ -8,9 +8,9 @@ import { counted } from "../../output/terminal.ts";
 import { bullet, type Canvas, figure, heading } from "./layout.ts";
 import type { Item } from "./menu.ts";
 import type { Terminal } from "./terminal.ts";
-import { pairDetail, pairItem, summary } from "./views.ts";
+import { exampleLine, pairDetail, pairItem, summary } from "./views.ts";
 
-type Choice = "accept" | "undo" | MovePattern<ReportedMove>;
+type Choice = "accept" | "undo" | "list" | MovePattern<ReportedMove>;
 
 export interface Opening {
   readonly title: string;
@@ -36,6 +36,9 @@ export async function reviewMoves(
       length > 1 ? `Accept all ${figure(length)} moves` : length === 1 ? "Accept the move" : "Go on to the questions";
     const items: Item<Choice>[] = [
       { value: "accept", key: "a", label: accept },
+      ...(patterns.length > 1
+        ? [{ value: "list", key: "l", label: "List them all, to search or reject" } as const]
+        : []),
       ...(interview.depth > 0 ? [{ value: "undo", key: "b", label: "Take back the last decision" } as const] : []),
       ...patterns.map((pattern) => pairItem(pattern, pattern, figure(pattern.moves.length))),
     ];
@@ -48,14 +51,17 @@ export async function reviewMoves(
         ...cautions.slice(0, 2).flatMap((caution) => bullet(canvas.paint("yellow", "!"), caution, canvas, 1)),
       ],
       foot(focus, canvas) {
-        const example = typeof focus === "string" ? undefined : focus.moves[0];
-        return example ? moveDetail(round, example, canvas) : [];
+        const [example, second] = typeof focus === "string" ? [] : focus.moves;
+        if (!example) return [];
+        const caption = second ? [exampleLine(example, canvas)] : [];
+        return [...caption, ...moveDetail(round, example, { ...canvas, height: canvas.height - caption.length })];
       },
       hint: `a ${length > 0 ? "accept all · ↑↓ look · enter open a group" : "go on"} · ctrl-c quit`,
     });
     if (choice === "accept") return;
     if (choice === "undo") await terminal.while("Matching", () => interview.back());
-    const rejected = typeof choice === "object" && (await reviewGroup(terminal, interview, choice));
+    const opened = choice === "list" ? round.moves : typeof choice === "object" && choice.moves;
+    const rejected = opened && (await reviewGroup(terminal, interview, opened));
     start =
       rejected || choice === "undo"
         ? 0
@@ -67,11 +73,11 @@ export async function reviewMoves(
 }
 
 /** Says whether any was rejected. */
-async function reviewGroup(terminal: Terminal, interview: Interview, pattern: MovePattern<ReportedMove>) {
+async function reviewGroup(terminal: Terminal, interview: Interview, moves: readonly ReportedMove[]) {
   const { round } = interview;
   const rejected = await terminal.untick({
-    items: pattern.moves.map((move) => pairItem(move, move)),
-    head: (_, canvas) => [heading("Untick what is not a move", counted(pattern.moves.length, "move"), canvas)],
+    items: moves.map((move) => pairItem(move, move)),
+    head: (_, canvas) => [heading("Untick what is not a move", counted(moves.length, "move"), canvas)],
     foot: (move, canvas) => moveDetail(round, move, canvas),
     hint: "space untick · a all · / search · enter done · ← cancel",
   });

@@ -19,6 +19,10 @@ export function pairItem<T>(value: T, pair: Source & Destination, note?: string)
   return { value, label: `${from} → ${to}`, fitted: (width) => arrow(from, to, width), note };
 }
 
+export function exampleLine(pair: Source & Destination, { width }: Canvas): string {
+  return `e.g. ${arrow(located(pair, pair.from), destinationLabel(pair), width - 5)}`;
+}
+
 export function table(rows: readonly AttributeRow[], { width, height, paint }: Canvas): string[] {
   if (height < 2) return [];
   return rows.length > 0
@@ -31,7 +35,7 @@ export function pairDetail(round: Round, pair: Source & Destination, remarks: re
   const { width, height } = canvas;
   const { label } = pairItem(pair, pair);
   const lines = [
-    ...(label.length > width - 20 ? wrap(label, width, 3) : []),
+    ...(label.length > width - 12 ? wrap(label, width, 3) : []),
     ...remarks.flatMap((remark) => wrap(remark, width, 2)),
   ];
   return [...lines, ...table(round.compare(pair, pair), { ...canvas, height: height - lines.length })];
