@@ -6,6 +6,7 @@ import { isAnswered, type Pair } from "../model/proposal.ts";
 import type { Located } from "../model/report.ts";
 import { withRulings } from "./answers/rulings.ts";
 import { type Assumed, restingOnDefaults } from "./assumptions.ts";
+import { compareUnseen } from "./base/unseen.ts";
 import { Evaluator } from "./evaluator.ts";
 import { supports } from "./features.ts";
 import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
@@ -13,6 +14,7 @@ import type { Project } from "./project.ts";
 import { withoutSecrets } from "./secrets.ts";
 import { matchAcrossTypes } from "./successors.ts";
 import { divertedByVariableFiles } from "./variable-files.ts";
+import type { VersionComparison } from "./versions/compare.ts";
 
 /** One state, and the root module that is to hold it. */
 export interface Target {
@@ -29,6 +31,8 @@ export interface Analysis extends Target {
   readonly assumed: ReadonlyMap<StoredObject, Assumed>;
   /** Pairs that rest on no assumption, those that stay too. */
   readonly sure: readonly Pair[];
+  /** With a base: the comparison for every input, where blocks that have no instances here may have moved. */
+  readonly unseen?: VersionComparison;
 }
 
 /** `guests` are objects of other states that may have come here. */
@@ -57,5 +61,7 @@ export async function analyse(target: Target, guests: MatchInput["objects"] = []
   const assumed = await divertedByVariableFiles(project, evaluator, matcher, pairing, onDefaults);
   for (const pair of pairing.proposal.pairs) if (isAnswered(pair)) assumed.delete(pair.object);
   const sure = pairing.proposal.pairs.filter(({ object }) => !assumed.has(object));
-  return { ...target, evaluator, pairing, assumed, sure };
+  const plain: Matcher = (input) => matchAcrossTypes({ ...input, equivalences }, isSure);
+  const unseen = await compareUnseen(project, evaluator, pairing.evaluation.layout, plain, answers);
+  return { ...target, evaluator, pairing, assumed, sure, unseen };
 }

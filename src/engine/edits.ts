@@ -3,7 +3,9 @@ import { entryOf } from "../model/collections.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Move, MovedBlock } from "../model/layout.ts";
 import type { Between, FromTo, ReportedBlock, ReportedMove, Suggestion } from "../model/report.ts";
+import type { PlacedBlock } from "../moves/statement.ts";
 import type { Analysis } from "./analysis.ts";
+import { unseenMoves } from "./base/unseen.ts";
 import { movedFile } from "./block-files.ts";
 import { supports } from "./features.ts";
 import { handOver } from "./handover.ts";
@@ -37,6 +39,12 @@ export function editsFor(analyses: readonly Analysis[], request: Request, out: s
         crossings.filter((crossing) => !handover.made.has(crossing)),
       );
 
+  const unseen = shares.map(({ blocks }, index) => {
+    const environments = areEnvironments ? (index === 0 ? analyses : []) : analyses.slice(index, index + 1);
+    return unseenMoves(blocksAllowed ? environments : [], blocks, options.rootOnly);
+  });
+  const allBlocks = shares.map(({ blocks }, index) => [...blocks, ...(unseen[index]?.blocks ?? [])]);
+
   const between = (source: number, destination: number): Between => ({
     ...analyses[source]?.label,
     ...(source !== destination && { toRoot: analyses[destination]?.label.root }),
@@ -51,9 +59,10 @@ export function editsFor(analyses: readonly Analysis[], request: Request, out: s
   return {
     moves: [
       ...shares.flatMap((share, index) => reportShare(share, between(index, index))),
+      ...unseen.flatMap(({ moves }) => moves),
       ...inAddressOrder(across, ({ from }) => from),
     ],
-    blocks: [...placeBlocks(analyses, shares, out), ...handover.blocks],
+    blocks: [...placeBlocks(analyses, allBlocks, out), ...handover.blocks],
     commands: scripts.flatMap(({ environment, script }) =>
       script.steps.map(({ from, to }) => ({
         ...(environment ? { environment } : between(from.state, to.state)),
@@ -106,13 +115,13 @@ function unmade(move: Move): Diagnostic {
 /** Environments, and roots that share a module, have the same blocks for it. Each is written once. */
 function placeBlocks(
   analyses: readonly Analysis[],
-  shares: readonly Share[],
+  blocks: readonly (readonly PlacedBlock[])[],
   out: string | undefined,
 ): ReportedBlock[] {
   const placed = analyses.flatMap(({ project }, index) => {
     const files = new Map<string, string>();
     const fileOf = (dir: string) => out ?? entryOf(files, dir, () => movedFile(project, dir));
-    return (shares[index]?.blocks ?? []).map(({ dir, block }) => ({ file: fileOf(dir), ...spell(block) }));
+    return (blocks[index] ?? []).map(({ dir, block }) => ({ file: fileOf(dir), ...spell(block) }));
   });
   return analyses.length === 1
     ? placed

@@ -78,6 +78,7 @@ export class Evaluator {
         this.root = await loader.loadTree(this.#sources);
       }
       if ((await this.loadTemplates()) || newSources) continue;
+      if (inputs.supposition) return evaluation;
       if (stateless && earlier) return comparableTo(earlier, this.#project, evaluation);
       const owned = unit ? withOwnership(evaluation, unit) : evaluation;
       return plan ? withPlan(owned, plan, configured) : owned;

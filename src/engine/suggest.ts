@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { locatingErrors } from "../config/blocks.ts";
-import type { Suggestion } from "../model/report.ts";
+import type { Located, Report, Suggestion } from "../model/report.ts";
 import { type Analysis, analyse, type Target } from "./analysis.ts";
 import { answerWarnings, checkAnswers } from "./answers/check.ts";
 import { checkOutFile } from "./block-files.ts";
@@ -29,7 +29,7 @@ export async function suggestionOf(analyses: readonly Analysis[], request: Reque
   const out = request.out ? resolve(request.out) : undefined;
   const warnings = analyses.flatMap(({ project }) => (out ? checkOutFile(project, out) : []));
   const { moves, ...edits } = editsFor(analyses, request, out);
-  const rest = await leftovers(analyses);
+  const rest = withoutMoved(await leftovers(analyses), moves);
   const unsettled = rest.questions.length + rest.destroyed.length + rest.unknown.length > 0;
   for (const analysis of analyses) warnings.push(...(await warningsOf(analysis, unsettled)));
   const distinct = new Map(
@@ -41,5 +41,17 @@ export async function suggestionOf(analyses: readonly Analysis[], request: Reque
     ...new PathScreen(analyses).report(withStakes(analyses, { moves, ...rest })),
     ...edits,
     warnings: [...distinct.values()],
+  };
+}
+
+/** A block that the base has proved to be renamed takes its objects along, though its keys are unknown. */
+function withoutMoved<T extends Pick<Report, "questions" | "undetermined">>(rest: T, moves: Report["moves"]): T {
+  const idOf = ({ environment, root }: Located, address: string) => `${environment ?? root} ${address}`;
+  if (rest.questions.length + rest.undetermined.length === 0) return rest;
+  const moved = new Set(moves.map((move) => idOf(move, move.from)));
+  return {
+    ...rest,
+    questions: rest.questions.filter((question) => !moved.has(idOf(question, question.from))),
+    undetermined: rest.undetermined.filter((entry) => !moved.has(idOf(entry, entry.address))),
   };
 }

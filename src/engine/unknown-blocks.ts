@@ -44,7 +44,7 @@ export class UnknownBlocks {
   #holding(type: string) {
     return entryOf(this.#byType, type, () => {
       const all = [...this.#evaluation.unexpanded.values()].filter(({ address }) => this.#mayDeclare(address, type));
-      return { all, vacant: all.filter((block) => !this.#inhabited.has(block)) };
+      return { all, vacant: all.filter((block) => !block.inhabited && !this.#inhabited.has(block)) };
     });
   }
 

@@ -18,6 +18,8 @@ export interface Unexpanded {
   readonly address: Address;
   readonly origin: Origin;
   readonly needs: readonly MissingInput[];
+  /** Whether it is known to have held objects of its own, where no state shows them. */
+  readonly inhabited?: boolean;
 }
 
 /** What a configuration declares, given its inputs. */

@@ -17,6 +17,7 @@ export interface Earlier {
   readonly files: FileTree;
   readonly root: ModuleNode;
   readonly variables: ReadonlyMap<string, Value>;
+  readonly evaluator: Evaluator;
   readonly evaluation: Evaluation;
 }
 
@@ -54,7 +55,7 @@ export async function evaluateBase(
       state: EMPTY_STATE,
     });
     const evaluation = await evaluator.evaluate({ lookup: (reference) => reference });
-    return { files, root: evaluator.root, variables: evaluator.variables, evaluation };
+    return { files, root: evaluator.root, variables: evaluator.variables, evaluator, evaluation };
   });
 }
 

@@ -36,5 +36,9 @@ export function comparableTo(earlier: Earlier, now: Inputs, evaluation: Evaluati
   const { unexpanded } = earlier.evaluation;
   const wasKnown = ({ address }: Instance) => !surroundings(address).some((at) => unexpanded.has(formatAddress(at)));
   const instances = unexpanded.size > 0 ? evaluation.instances.filter(wasKnown) : evaluation.instances;
-  return { ...evaluation, instances: sketched(instances, sketcherFor(earlier, now)) };
+  const blocks = Array.from(
+    evaluation.unexpanded,
+    ([id, block]) => [id, { ...block, inhabited: unexpanded.has(id) }] as const,
+  );
+  return { ...evaluation, unexpanded: new Map(blocks), instances: sketched(instances, sketcherFor(earlier, now)) };
 }

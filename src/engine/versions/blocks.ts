@@ -29,6 +29,7 @@ export function shipment(
   standings: readonly Standing[],
   [before, after]: readonly [Outline, Outline],
   layout: Layout,
+  rootOnly = false,
 ): Shipment {
   const carried = new Map(pairs.map((pair) => [pair, movesOf(pair, before, after)]));
   const paired = new Set(pairs.map(({ object }) => object));
@@ -47,7 +48,7 @@ export function shipment(
       ...others.map(({ object }) => object.address),
     ]);
     const earlier = withBlocks(layout, blocks);
-    const expressed = expressAcrossTypes({ objects, pairs: moves, pinned, layout: earlier });
+    const expressed = expressAcrossTypes({ objects, pairs: moves, pinned, layout: earlier, rootOnly });
     const sayable = expressed.blocks.filter(({ block }) => ![block.from, block.to].some(namesOpenKey));
     blocks.push(...sayable);
 

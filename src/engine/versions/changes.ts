@@ -104,7 +104,7 @@ function questionsOf(comparison: VersionComparison) {
   return [...asked, ...remote] satisfies { asked: ReportedQuestion }[];
 }
 
-function movesOf({ blocks, shipped, layout }: VersionComparison): ModuleChanges["moves"] {
+export function movesOf({ blocks, shipped, layout }: VersionComparison): ModuleChanges["moves"] {
   const dirs = new Map(layout.modules.map(({ path, dir }) => [path.join("."), dir]));
   const homes = new Map<string, Map<string, ModuleInstance>>([[".", new Map([["", []]])]]);
   const witnesses = new Map<string, Pair[]>();

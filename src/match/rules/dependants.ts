@@ -1,7 +1,9 @@
 import { append, entryOf, memoize, only } from "../../model/collections.ts";
+import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { blockOf } from "../flows.ts";
 import { isContradicted } from "../hypothesis.ts";
+import type { Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { blocksOn, isSupported } from "../support.ts";
 import { isUnrelated } from "../weights.ts";
@@ -14,6 +16,12 @@ const recordedDependants = memoize((board: Board) => {
   return dependants;
 });
 
+/** With no ID to go by, another name is the best sign of another object. */
+function mayBeSame(pool: Pool, assessment: Assessment, { object }: Old): boolean {
+  const renamed = assessment.conflicts.some(({ kind, path }) => kind === "text" && path.join() === "name");
+  return !isUnrelated(pool, assessment) && !(object.declared && renamed);
+}
+
 /** Tells whether everything that depended on an object is going away, which is how it looks when the object does too. */
 export function desertionCheck(board: Board): (old: Old) => boolean {
   const verdicts = new Map<string, boolean>();
@@ -22,7 +30,7 @@ export function desertionCheck(board: Board): (old: Old) => boolean {
     return (
       !isFree(dependant) ||
       dependant.home ||
-      pool.claimants(dependant).some((group) => !isUnrelated(pool, pool.assessGroup(group, dependant)))
+      pool.claimants(dependant).some((group) => mayBeSame(pool, pool.assessGroup(group, dependant), dependant))
     );
   };
   return ({ object }) => {
