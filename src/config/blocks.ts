@@ -2,6 +2,7 @@ import { posix, resolve } from "node:path";
 import levenshtein from "fast-levenshtein";
 import { parseJsonSyntax } from "../hcl/json-syntax.ts";
 import { type BlockLocator, lineInJson, lineOf } from "../hcl/locate.ts";
+import { sharedParsed } from "../hcl/parsed.ts";
 import { toJsonParts } from "../hcl/parser.ts";
 import { InputError, type Place } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
@@ -84,11 +85,18 @@ const LABELS = new Map([
   ["import", 0],
 ]);
 
+async function parseNative({ path, text }: SourceFile): Promise<Json[]> {
+  const { files } = sharedParsed();
+  const parts = files.get(text) ?? (await toJsonParts(text, path));
+  files.set(text, parts);
+  return parts;
+}
+
 export async function readBlocks(files: FileTree, dir: string, name: string): Promise<Block[]> {
   const path = resolve(files.root, dir, name);
   const bytes = files.read(posix.join(dir, name)) ?? new Uint8Array();
   const file = { path, text: decodeFile(bytes, path, MAX_CONFIGURATION_BYTES) };
-  const json = isJsonFile(name) ? parseJsonSyntax(file.text, path, "blocks") : await toJsonParts(file.text, path);
+  const json = isJsonFile(name) ? parseJsonSyntax(file.text, path, "blocks") : await parseNative(file);
 
   const blocks: Block[] = [];
   const counts = new Map<string, number>();

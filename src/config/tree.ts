@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { ParsedTemplates } from "../hcl/expressions.ts";
+import { sharedParsed } from "../hcl/parsed.ts";
 import { InputError } from "../model/diagnostic.ts";
 import type { FileTree } from "../model/file-tree.ts";
 import type { Engine } from "../model/layout.ts";
@@ -28,7 +28,7 @@ export interface ModuleNode {
 /** Reads each folder once, however often it is called. */
 export class ModuleLoader {
   readonly #modules = new Map<string, Promise<Module>>();
-  readonly #templates: ParsedTemplates = new Map();
+  readonly #parsed = sharedParsed();
   #callCount = 0;
   readonly #files: FileTree;
   readonly #engine: Engine;
@@ -62,7 +62,7 @@ export class ModuleLoader {
     for (const name of moduleFileNames(this.#files, dir, this.#engine))
       blocks.push(await readBlocks(this.#files, dir, name));
     const normalized = blocks.flat().map((block) => normalizeBlock(block, dir === "."));
-    return decodeModule(applyOverrides(normalized), this.#templates);
+    return decodeModule(applyOverrides(normalized), this.#parsed.templates);
   }
 
   async #loadNode(
