@@ -1,5 +1,6 @@
 import type { Argv, CommandModule } from "yargs";
 import { type Job, refuseRepeats, TEXT } from "./flags.ts";
+import { isInteractive } from "./interactive.ts";
 import { REQUEST_CONFLICTS, REQUEST_FLAGS, REQUEST_SINGLES } from "./request-options.ts";
 
 function defineOptions(command: Argv) {
@@ -58,15 +59,9 @@ export function suggestCommand(
     // Loaded late, so that --help and --version are quick.
     handler: (flags) =>
       start(async () =>
-        flags._.length === 0 && wantsWizard(args)
+        flags._.length === 0 && isInteractive(args)
           ? (await import("./wizard/wizard.ts")).runWizard(flags, args)
           : (await import("./suggest.ts")).runSuggest(flags, args),
       ),
   };
-}
-
-/** Whoever names a format, or says to write, has decided already. */
-function wantsWizard(args: readonly string[]): boolean {
-  const interactive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
-  return interactive && !args.some((arg) => /^--(?:write|format)(?:=|$)/.test(arg));
 }

@@ -4,16 +4,16 @@ import { answerFiles } from "../engine/answers/save.ts";
 import { InputError, type Suggestion } from "../engine/index.ts";
 import { analyseAll, suggestionOf } from "../engine/suggest.ts";
 import { openTargets, type Request } from "../engine/targets.ts";
-import type { Rewrite } from "../model/rewrite.ts";
 import { renderBlocks } from "../output/blocks.ts";
-import { type FileEdit, fileEdits, type Shell } from "../output/files.ts";
+import { fileEdits, type Shell } from "../output/files.ts";
 import { renderJson } from "../output/json.ts";
 import { renderSuggestionMarkdown } from "../output/markdown/suggestion.ts";
 import type { TextContext } from "../output/next-steps.ts";
 import { renderScripts } from "../output/script.ts";
-import { counted, renderDiagnostic, shownPath } from "../output/terminal.ts";
+import { counted } from "../output/terminal.ts";
 import { renderText } from "../output/text.ts";
 import { writeFiles } from "../output/write.ts";
+import { announce } from "./announce.ts";
 import { painter } from "./paint.ts";
 import { withSpinner } from "./progress.ts";
 import { requestOf } from "./request.ts";
@@ -34,14 +34,6 @@ export function contextOf({ dir, shell }: SuggestFlags, args: readonly string[],
   const roots = dir.map((root) => resolve(root));
   const [folder = cwd] = roots.length === 1 ? roots : [];
   return { cwd, roots, folder, shell, args: args.map(withoutValue), written, paint: painter() };
-}
-
-/** What goes beside the report: where answers were saved, and the warnings. */
-export function announce({ warnings }: Suggestion, written: readonly (FileEdit | Rewrite)[]): void {
-  const cwd = process.cwd();
-  for (const { file, kind } of written)
-    if (kind === "rewrite") process.stderr.write(`Saved the answers in ${shownPath(file, cwd)}.\n`);
-  for (const warning of warnings) process.stderr.write(renderDiagnostic("Warning", warning, cwd));
 }
 
 export async function runSuggest(flags: SuggestFlags, args: readonly string[]): Promise<number> {

@@ -19,13 +19,10 @@ export interface Run {
 
 type Start = Omit<Run, "interview">;
 
-async function opened(start: Start): Promise<Run> {
-  const request = { ...start.request, variables: variableOptions(start.args) };
-  return {
-    args: start.args,
-    request,
-    interview: await withSpinner((onProgress) => openSession({ ...request, onProgress })),
-  };
+async function opened(terminal: Terminal, { args, request: given }: Start): Promise<Run> {
+  const request = { ...given, variables: variableOptions(args) };
+  const open = () => withSpinner((onProgress) => openSession({ ...request, onProgress }));
+  return { args, request, interview: await terminal.while("Reading", open) };
 }
 
 function withWorkspace({ args, request }: Start, workspace: string): Start {
@@ -42,7 +39,7 @@ function pick<T>(terminal: Terminal, title: string, reason: string, items: { val
 
 /** Opens the run, in another workspace if the selected one has no objects. */
 export async function openRun(terminal: Terminal, start: Start): Promise<Run> {
-  const attempt = opened(start);
+  const attempt = opened(terminal, start);
   const run = await attempt.catch(() => undefined);
   const names = run?.interview.round.stored.length ? [] : await otherWorkspaces(start.request);
   if (names.length === 0) return attempt;
@@ -51,7 +48,7 @@ export async function openRun(terminal: Terminal, start: Start): Promise<Run> {
     ...names.map((name) => ({ value: withWorkspace(start, name), label: name })),
     ...(names.length > 1 ? [{ value: all, label: "All of them" }] : []),
   ]);
-  return chosen ? opened(chosen) : attempt;
+  return chosen ? opened(terminal, chosen) : attempt;
 }
 
 /** Asks for each input that would settle something, and gives the run anew after each. */
@@ -63,7 +60,7 @@ export async function* supplyInputs(terminal: Terminal, first: Run): AsyncGenera
     asked.add(input);
     const next = await ask();
     try {
-      if (next) run = await opened(next);
+      if (next) run = await opened(terminal, next);
       yield run;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

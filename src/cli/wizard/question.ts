@@ -137,7 +137,10 @@ export function togetherMenu(asking: Asking): Menu<TogetherChoice> {
     start: example && !tied ? 0 : items.findIndex(({ value }) => value === "skip"),
     head(_, canvas) {
       const title = example ? `Did ${all} move?` : `Are ${all} meant to go?`;
-      const lines = [...lead(asking, title, to ? `${from} → ${to}` : from, canvas), ""];
+      const lines = [
+        ...lead(asking, title, to ? `${from} → ${to}${to === from ? ", with new keys" : ""}` : from, canvas),
+        "",
+      ];
       const room = canvas.height - lines.length;
       if (!example) return [...lines, ...listing(matters, { ...canvas, height: room })];
       return [...lines, exampleLine(example, canvas), ...table(rows, { ...canvas, height: room - 1 })];

@@ -1,5 +1,6 @@
 import type { Interview } from "../../engine/interview/interview.ts";
 import { firstOf, firstPairs } from "../../engine/interview/topics.ts";
+import { inAddressOrder } from "../../model/address.ts";
 import { InputError } from "../../model/diagnostic.ts";
 import type { Destination, Matter, Round } from "../../model/interview.ts";
 import { counted } from "../../output/terminal.ts";
@@ -104,7 +105,7 @@ async function askTogether(terminal: Terminal, asking: Asking): Promise<Decision
   if (choice === "alone") return "switch";
   if (choice === "back" || choice === "finish") return { does: choice };
   if (choice === "destroy" || choice === "skip") return { does: choice, matters: topic.matters };
-  const pairs = firstPairs(topic.matters);
+  const pairs = inAddressOrder(firstPairs(topic.matters), ({ from }) => from);
   if (choice === "accept") return { does: "move", pairs };
   const unticked = await terminal.untick({
     items: pairs.map((pair) => pairItem(pair, pair)),

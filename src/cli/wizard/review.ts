@@ -40,7 +40,10 @@ export async function reviewMoves(
         ? [{ value: "list", key: "l", label: "List them all, to search or reject" } as const]
         : []),
       ...(interview.depth > 0 ? [{ value: "undo", key: "b", label: "Take back the last decision" } as const] : []),
-      ...patterns.map((pattern) => pairItem(pattern, pattern, figure(pattern.moves.length))),
+      ...patterns.map((pattern) => {
+        const rekeyed = pattern.from === pattern.to && !pattern.toRoot;
+        return pairItem(pattern, pattern, (rekeyed ? "new keys  " : "") + figure(pattern.moves.length));
+      }),
     ];
     const choice = await terminal.choose({
       items,

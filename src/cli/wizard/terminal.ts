@@ -7,6 +7,9 @@ const HIDE_CURSOR = "\x1b[?25l";
 const CLEAR_LINE = "\r\x1b[K";
 const MAX_WIDTH = 120;
 
+/** The exit code, as a shell reports a command that Ctrl-C ended. */
+export const INTERRUPTED = 130;
+
 /** The user pressed Ctrl-C, or closed the input. */
 export class Interrupted extends Error {}
 

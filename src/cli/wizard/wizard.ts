@@ -9,17 +9,15 @@ import { nextSteps } from "../../output/next-steps.ts";
 import { describeNeeds } from "../../output/phrases.ts";
 import { renderText } from "../../output/text.ts";
 import { writeFiles } from "../../output/write.ts";
-import { announce, contextOf, suggestRequest } from "../suggest.ts";
+import { announce } from "../announce.ts";
+import { contextOf, suggestRequest } from "../suggest.ts";
 import type { SuggestFlags } from "../suggest-options.ts";
 import { converse } from "./converse.ts";
 import { openRun, type Run, supplyInputs } from "./inputs.ts";
 import { type Edit, preview } from "./preview.ts";
 import { resumption, withoutAnswers } from "./resume.ts";
-import { canvas, Interrupted, Terminal } from "./terminal.ts";
+import { canvas, INTERRUPTED, Interrupted, Terminal } from "./terminal.ts";
 import { summary } from "./views.ts";
-
-/** As a shell reports a command that Ctrl-C ended. */
-const INTERRUPTED = 130;
 
 interface Result {
   readonly suggestion: Suggestion;

@@ -1,0 +1,88 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { resumption } from "../src/cli/wizard/resume.ts";
+import { openSession } from "../src/engine/interview/session.ts";
+import { firstPairs } from "../src/engine/interview/topics.ts";
+import { block, project, stateOf } from "./support/project.ts";
+import { folderWith } from "./support/workspace.ts";
+
+const open = (dir, options = {}) => openSession({ dir, environment: {}, ...options });
+const outline = (interview) => interview.topics().map(({ matters }) => `${matters.length} ${matters[0].reason}`);
+const flagsOf = (interview) => resumption([], interview, () => true).match(/--.*[^ \\\n]/g);
+
+function hosts(count) {
+  const stored = Array.from({ length: count }, (_, index) => [
+    [`x_host.old[${index}]`, { id: `h${index}-4f1c`, label: `host-${index}`, size: "small" }],
+    [`x_record.old[${index}]`, { target: `h${index}-4f1c` }],
+  ]);
+  return project(
+    { ...Object.fromEntries(stored.flat()), "x_spare.a": {} },
+    block("x_host.new", `count = ${count}`, `label = "host-\${count.index}"`, 'size = "large"') +
+      block("x_record.new", `count = ${count}`, "target = x_host.new[count.index].id"),
+  );
+}
+
+test("pairs that share a doubt are one question, and what follows is not asked", async () => {
+  const dir = hosts(30);
+  const interview = await open(dir);
+  expect(outline(interview)).toEqual(["30 edited", "30 reference", "1 none"]);
+  rmSync(join(dir, "main.tf"));
+  rmSync(join(dir, "terraform.tfstate"));
+
+  await interview.move(firstPairs(interview.topics()[0].matters));
+  expect(interview.round.moves).toHaveLength(60);
+  expect(outline(interview)).toEqual(["1 none"]);
+  expect(flagsOf(interview)).toEqual(["--move x_host.old=x_host.new"]);
+
+  interview.skip(interview.topics()[0].matters);
+  expect(outline(interview)).toEqual([]);
+  await interview.back();
+  await interview.back();
+  expect(interview.answers).toEqual([]);
+  expect(outline(interview)).toEqual(["30 edited", "30 reference", "1 none"]);
+});
+
+test("answers about some instances are not taken for the whole resource", async () => {
+  const interview = await open(hosts(3));
+  await interview.move(firstPairs(interview.topics()[0].matters).slice(1));
+  expect(flagsOf(interview)).toEqual(["--move 'x_host.old[1]=x_host.new[1]'", "--move 'x_host.old[2]=x_host.new[2]'"]);
+});
+
+test("a guarded object is asked about first", async () => {
+  const interview = await open(
+    project(
+      { "x_a.old": {}, "x_z.old": {} },
+      block("x_a.new") + block("x_z.new", "lifecycle { prevent_destroy = true }"),
+    ),
+  );
+  expect(interview.topics().map(({ matters }) => matters[0].from)).toEqual(["x_z.old", "x_a.old"]);
+});
+
+test("a rejection takes the place of an earlier yes, and a refused answer changes nothing", async () => {
+  const interview = await open(project({ "x_a.old": {} }, block("x_a.new") + block("x_a.other")));
+  const pair = { from: "x_a.old", to: "x_a.new" };
+  await expect(interview.move([{ ...pair, to: "x_a.nowhere" }])).rejects.toThrow("does not declare");
+  expect(interview).toMatchObject({ answers: [], depth: 0 });
+  await interview.move([pair]);
+  await interview.reject([pair]);
+  expect(flagsOf(interview)).toEqual(["--not-move x_a.old=x_a.new"]);
+  expect(interview.round.destinations(pair).map(({ to }) => to)).toEqual(["x_a.other"]);
+});
+
+test("what a removed block destroys is not asked", async () => {
+  const removed = "removed {\n  from = x_a.old\n  lifecycle { destroy = true }\n}\n";
+  expect(outline(await open(project({ "x_a.old": {} }, removed)))).toEqual([]);
+});
+
+test("an answer in one environment leaves another's move alone", async () => {
+  const dir = folderWith({
+    "main.tf": block("x_db.new", 'name = "orders"'),
+    "dev.tfstate": stateOf({ "x_db.old": { id: "scratch", name: "scratch" }, "x_spare.a": {} }),
+    "prod.tfstate": stateOf({ "x_db.old": { id: "orders", name: "orders" }, "x_spare.a": {} }),
+  });
+  const interview = await open(dir, { state: ["dev", "prod"].map((name) => join(dir, `${name}.tfstate`)) });
+  await interview.destroy(interview.topics().flatMap(({ matters }) => matters));
+  expect(flagsOf(interview).toSorted()).toEqual(["--destroy x_db.old@dev", "--destroy x_spare.a"]);
+  expect(interview.round.moves).toMatchObject([{ from: "x_db.old", to: "x_db.new", environment: "prod" }]);
+});
