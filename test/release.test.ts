@@ -171,6 +171,8 @@ describe("--check", () => {
     ["a chain cut short", B + move("a", "b"), C + move("a", "c"), ["missing-move"]],
     ["a block deleted with its object", B + KEEP + move("a", "b"), KEEP, []],
     ["a block deleted as its source returns", B + move("a", "b"), B + thing("a", "other"), []],
+    ["a deleted block that Terraform implies", optional("a") + move("a", "a[0]"), optional("a"), []],
+    ["a deleted block that never worked", optional("b") + move("a", 'b["x"]'), optional("b"), []],
     ["a rename taken back", B + move("a", "b"), A + move("b", "a"), []],
     [
       "a nested block that its caller leads on from",

@@ -33,7 +33,7 @@ export async function main(given: readonly string[]): Promise<number> {
       .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
       .command(suggestCommand(args, start))
       .command(checkCommand(args, start))
-      .command(releaseCommand(start))
+      .command(releaseCommand(args, start))
       .command(explainCommand(args, start))
       .command(verifyCommand(args, start))
       .command(pruneCommand(args, start))

@@ -33,11 +33,14 @@ function defineOptions(command: Argv) {
 
 export type ReleaseFlags = ReturnType<typeof defineOptions> extends Argv<infer Flags> ? Flags : never;
 
-export function releaseCommand(start: (job: Job) => void): CommandModule<object, ReleaseFlags> {
+export function releaseCommand(
+  args: readonly string[],
+  start: (job: Job) => void,
+): CommandModule<object, ReleaseFlags> {
   return {
     command: "release [dir]",
     describe: "Compare a module with its last release, and ship the moves with it",
     builder: defineOptions,
-    handler: (flags) => start(async () => (await import("./release.ts")).runRelease(flags)),
+    handler: (flags) => start(async () => (await import("./release.ts")).runRelease(flags, args)),
   };
 }

@@ -1,4 +1,4 @@
-import { release } from "../engine/release/release.ts";
+import { releaseInterview } from "../engine/release/interview.ts";
 import { ANSWER_KINDS } from "../model/answer.ts";
 import type { Release } from "../model/release.ts";
 import { portableJson } from "../output/json.ts";
@@ -7,12 +7,15 @@ import { renderNotes } from "../output/release/notes.ts";
 import { renderRelease } from "../output/release/text.ts";
 import { renderDiagnostic } from "../output/terminal.ts";
 import { writeFiles } from "../output/write.ts";
+import { announce } from "./announce.ts";
+import { isInteractive } from "./interactive.ts";
 import { painter } from "./paint.ts";
+import { withSpinner } from "./progress.ts";
 import type { ReleaseFlags } from "./release-options.ts";
 import { answersOf } from "./request.ts";
 
-export async function runRelease(flags: ReleaseFlags): Promise<number> {
-  const result = await release({
+export async function runRelease(flags: ReleaseFlags, args: readonly string[]): Promise<number> {
+  const options = {
     dir: flags.dir,
     base: flags.base,
     tagPrefix: flags["tag-prefix"],
@@ -20,24 +23,33 @@ export async function runRelease(flags: ReleaseFlags): Promise<number> {
     answers: answersOf(flags),
     ignore: [flags.ignore ?? []].flat(),
     allowDeletedBlocks: flags["allow-deleted-blocks"],
-  });
-  if (flags.write) writeFiles(releaseEdits(result));
-  for (const warning of result.warnings) process.stderr.write(renderDiagnostic("Warning", warning, process.cwd()));
-  process.stdout.write(render(result, flags));
-  if (!flags.check || result.findings.length === 0) return 0;
+  };
+  const interview = await withSpinner(() => releaseInterview(options));
+  const mayAsk = isInteractive(args) && !flags.check;
+  if (!mayAsk || interview.round.questions.length === 0) return finish(interview.round.release, flags);
+  const { askAuthor } = await import("./wizard/release.ts");
+  return askAuthor(interview, args, (release) => finish(release, { ...flags, write: true }));
+}
+
+function finish(release: Release, flags: ReleaseFlags): number {
+  const edits = flags.write ? releaseEdits(release) : [];
+  writeFiles(edits);
+  announce(release, edits);
+  process.stdout.write(render(release, flags));
+  if (!flags.check || release.findings.length === 0) return 0;
   // The notes are for consumers, and do not say why the check failed.
-  for (const { message, fix, place } of flags.format === "markdown" ? result.findings : [])
+  for (const { message, fix, place } of flags.format === "markdown" ? release.findings : [])
     process.stderr.write(renderDiagnostic("Error", { summary: message, remedy: fix.summary, place }, process.cwd()));
   return 1;
 }
 
-function render(result: Release, flags: ReleaseFlags): string {
-  const { folder, settings: _, ...report } = result;
+function render(release: Release, flags: ReleaseFlags): string {
+  const { folder, settings: _, ...report } = release;
   if (flags.format === "json") return portableJson(report, folder);
   if (flags.format === "markdown") return renderNotes(report);
   // Once written, an answer would name nothing.
   const repeated = ["base", "tag-prefix", "binary", "ignore", ...(flags.write ? [] : ANSWER_KINDS)] as const;
-  return renderRelease(result, {
+  return renderRelease(release, {
     cwd: process.cwd(),
     paint: painter(),
     flags: repeated.flatMap((name) => [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, value])),

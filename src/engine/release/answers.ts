@@ -4,10 +4,10 @@ import { readSettings, SETTINGS_FILE } from "../../config/settings.ts";
 import type { Answer } from "../../model/answer.ts";
 import { InputError } from "../../model/diagnostic.ts";
 import { decodeText } from "../../model/json.ts";
-import type { ModuleChanges } from "../../model/module-changes.ts";
 import type { Rewrite } from "../../model/rewrite.ts";
 import { realPath } from "../../sources/disk.ts";
 import { keyless } from "./callers.ts";
+import type { ModuleComparison } from "./compare.ts";
 import type { Comparisons } from "./comparisons.ts";
 import type { PublishedModule } from "./modules.ts";
 
@@ -32,15 +32,14 @@ export function checkAnswers(comparisons: Comparisons, answers: readonly Answer[
   }
 }
 
-function isHeeded(answer: Answer, { moves, rekeyed, questions, destroyed }: ModuleChanges): boolean {
+function isHeeded(answer: Answer, { before: { module }, moves, rekeyed, destroyed }: ModuleComparison): boolean {
   const answered = moves.filter(({ evidence }) => evidence.some(({ kind }) => kind === "answer"));
-  const lost = destroyed.map(({ address }) => ({ from: address }));
   const sources = {
-    move: [...answered, ...rekeyed],
-    destroy: lost,
-    "not-move": [...moves, ...rekeyed, ...questions, ...lost],
+    move: [...answered, ...rekeyed].map(({ from }) => from),
+    destroy: destroyed.map(({ address }) => address),
+    "not-move": [...module.resources.keys(), ...Array.from(module.calls.keys(), (name) => `module.${name}`)],
   };
-  return sources[answer.kind].some(({ from }) => overlaps(answer.from, from));
+  return sources[answer.kind].some((address) => overlaps(answer.from, address));
 }
 
 /** Whether one lies in the other, by their names. */

@@ -2,7 +2,8 @@ import { allNodes, type ModuleNode } from "../../config/tree.ts";
 import type { Layout } from "../../model/layout.ts";
 import { type Declarations, declarationsOf } from "../../moves/declared.ts";
 import { History } from "../../moves/history.ts";
-import { ANY_KEY, callName, instancePath, namesOf, type Path } from "../../moves/path.ts";
+import { impliedStatements } from "../../moves/implied.ts";
+import { ANY_KEY, callName, instancePath, isWhole, namesOf, type Path, samePath } from "../../moves/path.ts";
 import { PathTree } from "../../moves/path-tree.ts";
 import { indexBy, type Statement, statementsOf } from "../../moves/statement.ts";
 
@@ -10,6 +11,7 @@ import { indexBy, type Statement, statementsOf } from "../../moves/statement.ts"
 export class Chains {
   readonly statements: readonly Statement[];
   readonly declarations: Declarations;
+  readonly #layout: Layout;
   readonly #history: History;
   readonly #byFrom: PathTree<Statement>;
   readonly #byTo: PathTree<Statement>;
@@ -20,6 +22,7 @@ export class Chains {
   constructor(root: ModuleNode, layout: Layout, unsettled: readonly Path[] = []) {
     this.statements = statementsOf(layout);
     this.declarations = declarationsOf(layout);
+    this.#layout = layout;
     this.#history = new History(this.statements);
     this.#byFrom = indexBy("from", this.statements);
     this.#byTo = indexBy("to", this.statements);
@@ -30,8 +33,10 @@ export class Chains {
     }
   }
 
+  /** Where the blocks, or else an implied move, take whatever arrives at a path. */
   end(path: Path): Path {
-    return this.#history.end(path);
+    const [implied] = isWhole(path) ? [] : impliedStatements([path], this.statements, this.#layout);
+    return implied && samePath(implied.from, path) ? implied.to : this.#history.end(path);
   }
 
   /** Whether a block brings something to a path, around it or into it. */
@@ -41,7 +46,7 @@ export class Chains {
 
   /** Whether, for some consumer, something that arrives at a path has a place to stay. */
   leadsSomewhere(path: Path, keys: "exact" | "any"): boolean {
-    const end = this.end(path);
+    const end = this.#history.end(path);
     const names = namesOf(end);
     const spelled = keys === "exact" ? end : names.flatMap((name): Path => [name, ANY_KEY]).slice(0, -1);
     return (

@@ -61,10 +61,11 @@ export function lineageOf(
   );
   const wasDead = ({ id, ends }: Link) => shipped.has(id) && !then?.chains.leadsSomewhere(ends.to, "any");
   const isMissed = ({ id, ends: { from, to } }: Link) => {
+    if (kept.has(id) || !then?.chains.leadsSomewhere(to, "exact") || !now.chains.leadsSomewhere(to, "any"))
+      return false;
     // Terraform refuses a block whose source is declared again, so that one has to go.
-    const isReused = now.chains.declarations.has(from) !== false && then?.chains.declarations.has(from) === false;
-    const isReplaced = samePath(now.chains.end(from), now.chains.end(to));
-    return !kept.has(id) && !isReused && !isReplaced && now.chains.leadsSomewhere(to, "any");
+    const isReused = now.chains.declarations.has(from) !== false && then.chains.declarations.has(from) === false;
+    return !isReused && !samePath(now.chains.end(from), now.chains.end(to));
   };
   return {
     layout: now.layout,

@@ -32,13 +32,13 @@ export interface ReleaseOptions extends BaseChoice {
 
 /** Compares a module with its last release, for every consumer at once. It writes nothing. */
 export async function release(options: ReleaseOptions = {}): Promise<Release> {
-  return (await openRelease(options))([]);
+  return (await openRelease(options))(options.answers ?? []);
 }
 
-/** Reads both releases. The result gives the report, with more answers if there are any. */
-export function openRelease(options: ReleaseOptions): Promise<(more: readonly Answer[]) => Promise<Release>> {
+/** Reads both releases. The result gives the report for any answers. */
+export function openRelease(options: ReleaseOptions): Promise<(answers: readonly Answer[]) => Promise<Release>> {
   return locatingErrors(async () => {
-    const { dir = ".", environment = process.env, answers = [] } = options;
+    const { dir = ".", environment = process.env, allowDeletedBlocks = false } = options;
     // It compiles in the background while git runs. A failure shows when it is first used.
     startParser().catch(() => {});
     const last = lastRelease(dir, options, environment);
@@ -48,16 +48,12 @@ export function openRelease(options: ReleaseOptions): Promise<(more: readonly An
     requireModule(modules, folder, last);
     const equivalences = (options.ignore ?? []).map((rule) => parseEquivalence(rule));
     const compare = modulesComparer(modules, { engine, environment, equivalences });
-    return (more) =>
+    return (answers) =>
       locatingErrors(async () => {
-        const all = [...answers, ...more];
-        const comparisons = await compare(all);
+        const comparisons = await compare(answers);
         checkAnswers(comparisons, answers);
-        const report = await reportOf(
-          { folder, last, engine, modules, comparisons },
-          options.allowDeletedBlocks ?? false,
-        );
-        return { ...report, folder, settings: answerFiles(modules, all) };
+        const report = await reportOf({ folder, last, engine, modules, comparisons }, allowDeletedBlocks);
+        return { ...report, folder, settings: answerFiles(modules, answers) };
       });
   });
 }

@@ -90,7 +90,7 @@ function judge(
 
 function tooSmall({ tagged }: LastRelease, { version, impact }: Bump): Diagnostic[] {
   // A pre-release of the right version is no fault.
-  if (!tagged || !version || impact === "none" || !lt(tagged.replace(/-.*/, ""), version)) return [];
+  if (!tagged || !version || impact !== "breaking" || !lt(tagged.replace(/-.*/, ""), version)) return [];
   const summary = `HEAD is tagged ${tagged}, and its changes of address call for ${version}.`;
   return [{ summary, remedy: "A consumer's version constraint may let this release in unawares. Tag it anew." }];
 }

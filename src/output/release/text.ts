@@ -101,7 +101,7 @@ function nextSteps(release: Release, { cwd, flags, mode }: ReleaseContext): stri
   if (asked) {
     const owner = asked.dir === "." ? "" : `${shownPath(join(folder, asked.dir), cwd)}:`;
     steps.push(
-      "To answer a question, run with --write on a terminal, or give one of:",
+      "To answer a question, run on a terminal for the wizard, or give one of:",
       command("--move", `${owner}${asked.from}=${asked.to}`, "--write"),
       command("--destroy", owner + asked.from, "--write"),
     );
