@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeWith } from "./support/binaries.ts";
@@ -25,6 +25,34 @@ test("the NetBox example comes to nothing with its moves", async () => {
     withMoves: { add: 0, change: 0, destroy: 0, source: "estimate" },
   });
 });
+
+test("with all true moves made, the estimate is what the recorded plans still did", async () => {
+  const missed = [];
+  for (const name of readdirSync(join(FIXTURES, "refactorings"))) {
+    const [dir, { state }] = fixture(`refactorings/${name}`);
+    const {
+      residual,
+      varFiles = [],
+      moves,
+      review,
+      undecidable,
+    } = JSON.parse(readFileSync(join(dir, "../case.json"), "utf8"));
+    if (!residual) continue;
+    const options = { state, variables: varFiles.map((file) => ({ file: join(dir, file) })) };
+    const unaided = await outcome(dir, options);
+    const answers = Object.entries({ ...moves, ...review, ...undecidable }).flatMap(([from, to]) =>
+      unaided.moves[from] ? [] : { kind: "move", from, to },
+    );
+    const { forecast } = answers.length > 0 ? await outcome(dir, { ...options, answers }) : unaided;
+    const { add, change, destroy } = forecast.withMoves;
+    const count = (...actions) => Object.values(residual).filter((action) => actions.includes(action)).length;
+    if (add !== count("create", "replace") || change !== count("update") || destroy !== count("delete", "replace"))
+      missed.push(name);
+  }
+
+  // Two withhold a variable, and an estimate does not see what is tainted or deposed.
+  expect(missed).toEqual(["overridden-default-in-keys", "tainted-and-deposed", "withheld-for-each"]);
+}, 120_000);
 
 test("an autoscaling group hangs on its launch template's ID and version", async () => {
   const stakes = await stakesIn(...fixture("refactorings/autoscaling-into-module"));

@@ -1,11 +1,11 @@
 import { textsIn } from "../../match/spelling.ts";
-import { unquote } from "../../model/address.ts";
 import { entryOf } from "../../model/collections.ts";
 import type { Value } from "../../model/value.ts";
 
 /** A shorter secret is recognized only as a whole value, since most texts would contain it. */
 const MIN_LENGTH = 4;
 const MAX_DECODINGS = 3;
+const ESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 
 function fromBase64(text: string): string {
   return Buffer.from(text, "base64").toString();
@@ -14,8 +14,9 @@ function fromBase64(text: string): string {
 /** What a text may stand for: without the escapes of JSON, of a URL or of a shell, and with its Base64 read. */
 function decodings(text: string): string[] {
   return [
-    unquote(text),
-    text.replace(/\\(.)/g, "$1"),
+    text.replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, code: string | undefined, letter: string) =>
+      code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPED[letter] ?? letter),
+    ),
     text.replace(/(?:%[\da-f]{2})+/gi, (found) => Buffer.from(found.replaceAll("%", ""), "hex").toString()),
     text.replace(/[\w+/-]{6,}(?:\r?\n[\w+/-]+)*/g, fromBase64),
   ].filter((decoded) => decoded !== text);
@@ -43,6 +44,7 @@ export class SecretTexts {
   }
 
   areIn(text: string, depth = 0): boolean {
+    if (this.isEmpty) return false;
     const folded = text.trim().toLowerCase();
     if (this.#texts.has(folded)) return true;
     for (let start = 0; start + MIN_LENGTH <= folded.length; start++) {
