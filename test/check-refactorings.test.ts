@@ -23,18 +23,21 @@ function twoCommits(path) {
 }
 
 function judged(oldSide) {
-  return async ({ path, moves, review, undecidable, planOnly, varFiles, beforeVarFiles = [] }) => {
+  return async ({ name, path, moves, review, undecidable, planOnly, varFiles, beforeVarFiles = [] }) => {
     const dir = twoCommits(path);
     const options = { ...oldSide(path), variables: [] };
     // A file that only the base has cannot be named, and one that it lacks is left out there.
     for (const file of new Set([...beforeVarFiles, ...varFiles]))
       if (existsSync(join(dir, file))) options.variables.push({ file: join(dir, file) });
+    // Only an ID tells that a decoy is another object.
+    const mayAsk = options.base && name.startsWith("decoys");
     const first = await checked(dir, options);
     // The old configuration can show what a state cannot.
     const truth = { ...moves, ...review, ...(options.base && undecidable) };
 
     expect(truth).toMatchObject(Object.fromEntries(first.moves.map(({ from, to }) => [from, to])));
-    expect(first.passed).toBe(Object.keys({ ...truth, ...undecidable, ...planOnly }).length === 0);
+    if (Object.keys({ ...truth, ...undecidable, ...planOnly }).length > 0) expect(first.passed).toBe(false);
+    else expect(first.rules.filter((rule) => !(mayAsk && rule === "open-question"))).toEqual([]);
     expect(first.rules).not.toContain("contradicted-block");
     expect(first.findings.flatMap(({ addresses }) => addresses)).toEqual(
       expect.arrayContaining([...first.moves, ...first.questions].map(({ from }) => from)),

@@ -1,18 +1,16 @@
 import { placeOf } from "../config/blocks.ts";
-
-import { formatAddress } from "../model/address.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Analysis } from "./analysis.ts";
+import { blockWarnings } from "./check/warnings.ts";
 import { supports } from "./features.ts";
 import { stalePlanWarnings } from "./plan/complete.ts";
 
 const MAX_OF_A_KIND = 10;
 
 /** What may have kept the run from seeing the configuration as Terraform will. `unsettled`: something was left unpaired. */
-export async function warningsOf(
-  { project, label, pairing: { evaluation, standings } }: Analysis,
-  unsettled: boolean,
-): Promise<Diagnostic[]> {
+export async function warningsOf(analysis: Analysis, unsettled: boolean): Promise<Diagnostic[]> {
+  const { project, label } = analysis;
+  const { evaluation, standings } = analysis.pairing;
   const warnings = [...project.warnings, ...stalePlanWarnings(project.plan, evaluation)];
   for (const [origin, message] of [...evaluation.errors].slice(0, MAX_OF_A_KIND)) {
     const remedy = "It counts as unknown. See whether `terraform validate` agrees.";
@@ -22,13 +20,7 @@ export async function warningsOf(
       place: await placeOf(origin),
     });
   }
-  for (const { object } of standings.filter(({ blocked }) => blocked).slice(0, MAX_OF_A_KIND)) {
-    const summary = `An existing move of ${formatAddress(object.address)} finds its destination occupied.`;
-    warnings.push({
-      summary,
-      remedy: "Terraform leaves the object where it is, and destroys it if that address is not declared.",
-    });
-  }
+  warnings.push(...(await blockWarnings(analysis, MAX_OF_A_KIND)));
   if (!supports(project, "moved")) {
     warnings.push({
       summary: "required_version allows no Terraform that knows moved blocks.",
