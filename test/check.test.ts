@@ -12,10 +12,7 @@ const stored = (text = "acme-logs") => ({ id: text, bucket: text });
 const GUARD = "lifecycle { prevent_destroy = true }";
 const removed = (from, destroy) => `removed {\nfrom = ${from}\nlifecycle { destroy = ${destroy} }\n}\n`;
 const sinceBase = (before, after, options = {}) => checked(change(before, after), { base: "HEAD~1", ...options });
-const TWINS = [
-  { "random_pet.a": {}, "random_pet.b": {} },
-  block("random_pet.x") + block("random_pet.y"),
-] as const;
+const TWINS = [{ "random_pet.a": {}, "random_pet.b": {} }, block("random_pet.x") + block("random_pet.y")] as const;
 
 describe("findings against a state", () => {
   test("a missing move has its line and a block that mends it", async () => {
@@ -52,7 +49,12 @@ describe("findings against a state", () => {
       { "aws_s3_bucket.a": stored(), "aws_s3_bucket.kept": stored("acme-kept") },
       {
         "main.tf": bucket("b") + bucket("kept", "acme-kept"),
-        "old.tf": [["a_b.p", "a_b.q"], ["a_b.q", "a_b.p"], ["aws_s3_bucket.kept", "aws_s3_bucket.c"], ["a_b.r", "a_b.r"]]
+        "old.tf": [
+          ["a_b.p", "a_b.q"],
+          ["a_b.q", "a_b.p"],
+          ["aws_s3_bucket.kept", "aws_s3_bucket.c"],
+          ["a_b.r", "a_b.r"],
+        ]
           .map(([from, to]) => moved(from, to))
           .join(""),
       },
@@ -95,7 +97,9 @@ describe("findings against a state", () => {
       const { found, findings } = await checked(dir);
       expect(found).toEqual(["contradicted-block moved.tf:1", "contradicted-block moved.tf:5"]);
       expect(findings[0].fix.blocks.text).toBe(moved("random_id.a", "random_id.x"));
-      expect((await outcome(dir)).warnings.map(({ summary }) => summary)).toEqual(findings.map(({ message }) => message));
+      expect((await outcome(dir)).warnings.map(({ summary }) => summary)).toEqual(
+        findings.map(({ message }) => message),
+      );
     });
 
     test("between twins that nothing tells apart are the user's to choose", async () => {
@@ -139,7 +143,10 @@ describe("findings against a state", () => {
       "dev.tfstate": stateOf({ "aws_s3_bucket.a": stored() }),
       "prod.tfstate": stateOf({ "aws_s3_bucket.a": stored(), "aws_iam_user.old": { id: "old", name: "old" } }),
     });
-    const { findings } = await checked(dir, { state: ["dev", "prod"].map((name) => join(dir, `${name}.tfstate`)), failOn: "destroy" });
+    const { findings } = await checked(dir, {
+      state: ["dev", "prod"].map((name) => join(dir, `${name}.tfstate`)),
+      failOn: "destroy",
+    });
     expect(findings.map(({ rule, environment }) => [rule, environment])).toEqual([
       ["missing-move", undefined],
       ["destroy", "prod"],
@@ -163,7 +170,8 @@ const each = (name, keys = "var.names", ...lines) => bucket(name, "acme-${each.k
 const registry = (name, ...lines) => `module "${name}" {\nsource = "acme/vpc/aws"\n${lines.join("\n")}\n}\n`;
 const local = (name, source, ...lines) => `module "${name}" {\nsource = "./${source}"\n${lines.join("\n")}\n}\n`;
 const counted = (name, count) => bucket(name, "acme-${count.index}", `count = ${count}`);
-const toggled = (name, value) => `variable "on" { default = ${value} }\n${bucket(name, "acme-logs", "count = var.on ? 1 : 0")}`;
+const toggled = (name, value) =>
+  `variable "on" { default = ${value} }\n${bucket(name, "acme-logs", "count = var.on ? 1 : 0")}`;
 const user = (name, text, path) => block(`aws_iam_user.${name}`, `name = "${text}"`, `path = "${path}"`);
 const HISTORY = moved("aws_s3_bucket.older", "aws_s3_bucket.old") + moved("aws_s3_bucket.old", "aws_s3_bucket.a");
 const CHILD = { "child/main.tf": bucket("s") + moved("aws_s3_bucket.r", "aws_s3_bucket.s") };
@@ -202,7 +210,8 @@ test.each([
 
 describe("findings against a base", () => {
   const yaml = registry("vpc", 'zones = yamldecode(file("${path.module}/zones.yaml"))');
-  const keyed = (text) => `${REQUIRED}locals { keys = { for name in var.names : ${text} => name } }\n${each("a", "local.keys")}`;
+  const keyed = (text) =>
+    `${REQUIRED}locals { keys = { for name in var.names : ${text} => name } }\n${each("a", "local.keys")}`;
 
   // biome-ignore format: a table
   test.each([
@@ -248,7 +257,10 @@ describe("findings against a base", () => {
   test("with a state too, the state is the old side and the base tells what was guarded and what changed", async () => {
     const unchanged = REQUIRED + each("empty");
     const dir = change(unchanged + bucket("a", "acme-logs", GUARD), unchanged + user("b", "bob", "/staff/"));
-    const objects = { "aws_s3_bucket.a": stored(), "aws_iam_user.unapplied": { id: "bob", name: "bob", path: "/staff/" } };
+    const objects = {
+      "aws_s3_bucket.a": stored(),
+      "aws_iam_user.unapplied": { id: "bob", name: "bob", path: "/staff/" },
+    };
     const { rules } = await checked(dir, { base: "HEAD~1", state: Buffer.from(stateOf(objects)) });
     expect(rules.sort()).toEqual(["missing-move", "protected-destroy"]);
   });
@@ -292,7 +304,9 @@ describe("the command", () => {
     const before = snapshot();
 
     for (const flags of [[], ["--recursive"]]) {
-      const { stdout } = tfmoved(dir, ["check", "--base", "HEAD~1", ...flags], { env: { ...GIT_ENVIRONMENT, PATH: bin } });
+      const { stdout } = tfmoved(dir, ["check", "--base", "HEAD~1", ...flags], {
+        env: { ...GIT_ENVIRONMENT, PATH: bin },
+      });
       expect(stdout).toContain("aws_s3_bucket.a is now aws_s3_bucket.c");
     }
     expect(snapshot()).toEqual(before);

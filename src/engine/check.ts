@@ -33,7 +33,7 @@ export async function check(given: CheckRequest = {}): Promise<Check> {
   const folder = topOf(dirs);
   const run = (request: CheckRequest) => {
     const command: Scene["command"] = (...words) =>
-      suggestCommand(request, base, (path) => portablePath(folder, path), words);
+      suggestCommand(request, base, folder, words);
     return locatingErrors(() => checkTogether({ ...request, base }, command));
   };
 
@@ -118,6 +118,7 @@ function inRoot(part: Part, root: string): Part {
     destroyed: within(part.destroyed),
     created: within(part.created),
     forgotten: within(part.forgotten),
+    warnings: part.warnings.map((warning) => ({ ...warning, place: warning.place ?? { file: root } })),
   };
 }
 

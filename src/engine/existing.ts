@@ -13,6 +13,8 @@ export interface Standing {
   readonly address: ResourceAddress;
   /** Whether a block of the user's moved it. */
   readonly decided: boolean;
+  /** Whether such a block found its destination occupied. */
+  readonly blocked: boolean;
   /** `hidden`: it lies in a block that could not be expanded, and may well still be declared. */
   readonly fate: "open" | "hidden" | "destroyed" | "forgotten";
 }
@@ -99,7 +101,7 @@ export function applyExistingBlocks(state: State, root: ModuleNode, layout: Layo
     return declared ? "open" : (removalOf(address) ?? (declared === undefined ? "hidden" : "open"));
   };
   return state.objects.map((object, index) => {
-    const { address = object.address, by } = outcomes[index] ?? {};
-    return { object, address, decided: by === "block", fate: fateOf(address) };
+    const { address = object.address, by, blocked = false } = outcomes[index] ?? {};
+    return { object, address, decided: by === "block", blocked, fate: fateOf(address) };
   });
 }

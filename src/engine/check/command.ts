@@ -1,17 +1,18 @@
-import { resolve } from "node:path";
+import { spellAnswer } from "../../config/answers.ts";
 import { shellWord } from "../../output/terminal.ts";
 import { realPath } from "../../sources/disk.ts";
 import type { Base } from "../../sources/git-base.ts";
 import type { Request } from "../targets.ts";
+import { portablePath } from "./paths.ts";
 
-/** The `suggest` command that has the inputs of a request. A variable's value may be secret, so it is left out. */
+/** The `suggest` command with a request's inputs, to run in `top`. A variable's value may be secret, so it is left out. */
 export function suggestCommand(
   request: Request,
   base: Base | undefined,
-  shown: (path: string) => string,
+  top: string,
   further: readonly string[],
 ): string {
-  const path = (given: string) => shown(realPath(resolve(given))).replace(/^-/, "./-");
+  const path = (given: string) => portablePath(top, realPath(given)).replace(/^-/, "./-");
   const source = (given: string | Uint8Array) => (typeof given === "string" ? path(given) : "-");
   const flag = (name: string, ...values: (string | undefined)[]) =>
     values.flatMap((value) => (value === undefined ? [] : [`--${name}`, value]));
@@ -29,6 +30,7 @@ export function suggestCommand(
     ...(request.variables ?? []).flatMap((option) =>
       "file" in option ? flag("var-file", path(option.file)) : flag("var", `${option.name}=...`),
     ),
+    ...(request.answers ?? []).flatMap((answer) => flag(answer.kind, spellAnswer(answer, top).join("="))),
     ...flag("ignore", ...(request.ignore ?? [])),
     ...flag("binary", request.binary),
   ];

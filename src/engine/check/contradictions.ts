@@ -1,5 +1,5 @@
 import { match } from "../../match/match.ts";
-import { formatAddress } from "../../model/address.ts";
+import { formatAddress, type ResourceAddress } from "../../model/address.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import { type Pair, stays } from "../../model/proposal.ts";
@@ -9,34 +9,25 @@ import { statementsOf } from "../../moves/statement.ts";
 import type { Analysis } from "../analysis.ts";
 import { withRulings } from "../answers/rulings.ts";
 import { restingOnDefaults } from "../assumptions.ts";
-import { occupants, originsOf } from "../existing.ts";
+import { occupants, originsOf, type Standing } from "../existing.ts";
 import type { Fault } from "./faults.ts";
 
-/** The blocks whose pair the matcher overturns, once it takes them for no more than an unchanged address. */
+/** The blocks whose pair the matcher overturns, once it no longer takes them as decided. */
 export async function contradictedBlocks(analysis: Analysis): Promise<Fault[]> {
-  const { project, evaluator, pairing, sure, equivalences, answers } = analysis;
-  const { evaluation, standings } = pairing;
-  const decided = new Set(standings.flatMap(({ object, decided }) => (decided ? object : [])));
+  const { evaluator, pairing, sure } = analysis;
+  const decided = new Set(pairing.standings.flatMap(({ object, decided }) => (decided ? object : [])));
   const given = sure.filter((pair) => decided.has(pair.object) && stays(pair));
   if (given.length === 0 || sure.every((pair) => stays(pair) && pair.differing.length === 0)) return [];
 
-  const objects = standings.flatMap((standing) => (standing.fate === "open" ? { ...standing, decided: false } : []));
-  const ruled = withRulings({ objects, instances: evaluation.instances, root: project.location.dir }, answers);
-  const proposal = match({ ...evaluation, equivalences, objects: ruled });
-  const moves = proposal.pairs.filter((pair) => !stays(pair));
-  const byObject = new Map(moves.map((pair) => [pair.object, pair]));
-  const byInstance = new Map(moves.map((pair) => [pair.instance.id, pair]));
-  const overturned = given.flatMap((pair) => {
-    const rivals = [byObject.get(pair.object), byInstance.get(pair.instance.id)];
-    const proof = rivals.find((rival) => rival && disproves(rival, pair));
-    return proof ? { pair, proof } : [];
-  });
-  if (overturned.length === 0) return [];
+  // An edited object keeps its destination unless another fits better. A twin would keep it against any consumer.
+  const edited = given.filter(({ differing }) => differing.length > 0);
+  const ofEdited = await overturned(analysis, edited, ({ address }) => address);
+  const unedited = ofEdited.length > 0 ? [] : given.filter(({ differing }) => differing.length === 0);
+  const proven = [...ofEdited, ...(await overturned(analysis, unedited, ({ object }) => object.address))];
+  if (proven.length === 0) return [];
 
-  const assumed = await restingOnDefaults(project, evaluator, { ...pairing, proposal });
   const blockOf = moversOf(analysis);
   const origins = originsOf(evaluator.root);
-  const proven = overturned.filter(({ proof }) => !assumed.has(proof.object));
   return [...groupBy(proven, ({ pair }) => blockOf(pair.object))].flatMap(([block, all]) => {
     const [first, origin] = [all[0], block && origins.get(block)];
     if (!first || !block || !origin) return [];
@@ -51,6 +42,30 @@ export async function contradictedBlocks(analysis: Analysis): Promise<Fault[]> {
       remedy: `Correct the block, or delete it and run tfmoved again. If it is right, say so with --not-move ${formatAddress(proof.object.address)}=${proof.instance.id}.`,
     };
   });
+}
+
+/** Matches again, with the objects of the doubted pairs free and presumed to be at `home`. */
+async function overturned(analysis: Analysis, doubted: readonly Pair[], home: (standing: Standing) => ResourceAddress) {
+  if (doubted.length === 0) return [];
+  const { project, evaluator, pairing, equivalences, answers } = analysis;
+  const { evaluation, standings } = pairing;
+  const freed = new Set(doubted.map(({ object }) => object));
+  const objects = standings
+    .filter(({ fate }) => fate === "open")
+    .map((standing) => (freed.has(standing.object) ? { ...standing, address: home(standing), decided: false } : standing));
+  const ruled = withRulings({ objects, instances: evaluation.instances, root: project.location.dir }, answers);
+  const proposal = match({ ...evaluation, equivalences, objects: ruled });
+
+  const moves = proposal.pairs.filter((pair) => !stays(pair));
+  const byObject = new Map(moves.map((pair) => [pair.object, pair]));
+  const byInstance = new Map(moves.map((pair) => [pair.instance.id, pair]));
+  const found = doubted.flatMap((pair) => {
+    const rivals = [byObject.get(pair.object), byInstance.get(pair.instance.id)];
+    const proof = rivals.find((rival) => rival && disproves(rival, pair));
+    return proof ? { pair, proof } : [];
+  });
+  const assumed = found.length > 0 ? await restingOnDefaults(project, evaluator, { ...pairing, proposal }) : undefined;
+  return found.filter(({ proof }) => !assumed?.has(proof.object));
 }
 
 /** Between twins, only what a consumer holds outweighs the user's word. */
