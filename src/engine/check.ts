@@ -32,8 +32,7 @@ export async function check(given: CheckRequest = {}): Promise<Check> {
   const base = typeof given.base === "string" ? openBase(dirs[0] ?? ".", given.base, { environment }) : given.base;
   const folder = topOf(dirs);
   const run = (request: CheckRequest) => {
-    const command: Scene["command"] = (...words) =>
-      suggestCommand(request, base, folder, words);
+    const command: Scene["command"] = (...words) => suggestCommand(request, base, folder, words);
     return locatingErrors(() => checkTogether({ ...request, base }, command));
   };
 

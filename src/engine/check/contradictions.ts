@@ -52,7 +52,9 @@ async function overturned(analysis: Analysis, doubted: readonly Pair[], home: (s
   const freed = new Set(doubted.map(({ object }) => object));
   const objects = standings
     .filter(({ fate }) => fate === "open")
-    .map((standing) => (freed.has(standing.object) ? { ...standing, address: home(standing), decided: false } : standing));
+    .map((standing) =>
+      freed.has(standing.object) ? { ...standing, address: home(standing), decided: false } : standing,
+    );
   const ruled = withRulings({ objects, instances: evaluation.instances, root: project.location.dir }, answers);
   const proposal = match({ ...evaluation, equivalences, objects: ruled });
 
