@@ -223,7 +223,6 @@ describe("findings against a base", () => {
     ["a resource may have gone into a new registry module", bucket("a"), registry("vpc")],
     ["a registry module has another version", registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"')],
     ["a registry module reads a file that changed", { "main.tf": yaml, "zones.yaml": "[a]" }, { "zones.yaml": "[b]" }],
-    ["a registry module gets a key", registry("vpc"), registry("vpc", "count = 1")],
   ])("an unevaluated block: %s", async (_, before, after) => {
     expect((await sinceBase(before, after)).rules).toEqual(["unevaluated-block"]);
   });
@@ -231,6 +230,7 @@ describe("findings against a base", () => {
   test.each([
     ["block with unknown keys", REQUIRED + each("a"), REQUIRED + each("b"), ""],
     ["registry module", registry("a"), registry("b"), ""],
+    ["instance of a registry module", registry("a"), registry("a", "count = 1"), ""],
     ["registry module, with a mistyped block", registry("a"), registry("b"), moved("module.a", "module.bb")],
   ])("a renamed %s fails", async (_, before, after, blocks) => {
     expect((await sinceBase(before, after + blocks)).rules).toEqual([
