@@ -46,3 +46,27 @@ test("of several twins, the first does not follow its module just because their 
   );
   expect((await outcome(dir)).moves).toEqual({ "module.m.x_app.a[1]": 'module.m["b"].x_app.a' });
 });
+
+test("a leaver's place in a list does not go to the twin in a newcomer's module", async () => {
+  const call = (name) => `module "${name}" {\n source = "./m"\n name = "${name}"\n}\n`;
+  const dir = project(
+    {
+      "module.old[0].x_app.a": { id: "ash", arn: "arn:x:app/ash", name: "ash" },
+      "module.old[0].x_ip.a": { id: "ip-1111", domain: "public" },
+      "module.old[1].x_app.a": { id: "birch", arn: "arn:x:app/birch", name: "birch" },
+      "module.old[1].x_ip.a": { id: "ip-2222", domain: "public" },
+      "x_roster.all": { name: "roster", addresses: ["ip-1111", "ip-2222"] },
+    },
+    {
+      "main.tf":
+        call("birch") +
+        call("elm") +
+        block("x_roster.all", 'name = "roster"', "addresses = [module.birch.ip, module.elm.ip]"),
+      "m/main.tf": `variable "name" {}\noutput "ip" { value = x_ip.b.id }\n${block("x_app.b", "name = var.name")}${block("x_ip.b", 'domain = "public"')}`,
+    },
+  );
+  expect((await outcome(dir)).moves).toEqual({
+    "module.old[1].x_app.a": "module.birch.x_app.b",
+    "module.old[1].x_ip.a": "module.birch.x_ip.b",
+  });
+});

@@ -15,6 +15,12 @@ const neighboursOn = memoize((board: Board) => ({
   byKey: groupBy(board.news.values(), ({ instance }) => keyInModule(instance.address)),
 }));
 
+/** The instances that share its key, or else its module. Those of the root have nothing in common. */
+export function neighboursOf(board: Board, { instance: { address } }: New): readonly New[] {
+  const isPlaced = address.module.length > 0 || address.resource.key !== undefined;
+  return (isPlaced && neighboursOn(board).byKey.get(keyInModule(address))) || [];
+}
+
 /**
  * When one module instance or key goes and another comes, their generic members look alike. Tells whether the
  * other members, taken name for name, say that these are two different things.

@@ -7,6 +7,9 @@ import { blockOf, keysOf } from "../flows.ts";
 import { referencesIn } from "../resolver.ts";
 import { isFree, type New, type Old, type Sighting } from "../sides.ts";
 import { blocksOn } from "../support.ts";
+import { neighboursOf } from "./dissent.ts";
+
+const MAX_NEIGHBOURS = 32;
 
 /** A consumer that lists the members of a block has a joiner's value where a leaver's was. That does not make them one. */
 export function takesPlaceInList(
@@ -18,10 +21,13 @@ export function takesPlaceInList(
   const [before, after] = [keysOf(old.address), keysOf(side.instance.address)];
   const listing = consumer.instance.arguments.entries.get(attribute) ?? null;
   const block = blockOf(side.instance.address);
-  const isFellow = (member: New | undefined) =>
-    member !== undefined && member !== side && blockOf(member.instance.address) === block;
-  if (before === after || !referencesIn(listing).some(({ instance }) => isFellow(board.news.get(instance))))
-    return false;
+  const fellows = referencesIn(listing).flatMap(({ instance }) => {
+    const other = board.news.get(instance);
+    return other && other !== side && board.poolOf(other) === board.poolOf(side) ? other : [];
+  });
+  if (fellows.length > 0 && take(neighboursOf(board, side), MAX_NEIGHBOURS).some((other) => isStrange(board, other)))
+    return true;
+  if (before === after || !fellows.some(({ instance }) => blockOf(instance.address) === block)) return false;
 
   const members = blocksOn(board).news.get(block) ?? [];
   return (
@@ -31,10 +37,13 @@ export function takesPlaceInList(
   );
 }
 
-/** Whether something that refers to an instance is like no stored object, as a newcomer's belongings are. */
+/** Whether an instance is like no stored object, as a newcomer's belongings are. */
+function isStrange(board: Board, side: New): boolean {
+  return side.created || (isFree(side) && board.poolOf(side).fitsOf(side).length === 0);
+}
+
 export function hasStrangeConsumer(board: Board, side: New): boolean {
-  const fitsNothing = (user: New) => user.created || (isFree(user) && board.poolOf(user).fitsOf(user).length === 0);
-  return take(board.waitingFor(side), 1, fitsNothing).length > 0;
+  return take(board.waitingFor(side), 1, (user) => isStrange(board, user)).length > 0;
 }
 
 function templatesIn(value: Value): Template[] {
