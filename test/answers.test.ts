@@ -90,6 +90,17 @@ describe("what follows from an answer", () => {
     expect(found.report.destroyed).toMatchObject([{ address: "x_key.a", confirmed: true }]);
   });
 
+  test.each(['not-move x_a.old["q"]=x_a.new["q"]', 'destroy x_a.old["q"]'])(
+    "no block carries along after %s",
+    async (said) => {
+      const dir = project(
+        { 'x_a.old["p"]': { name: "queue-p" }, 'x_a.old["q"]': { name: "queue-q" } },
+        block("x_a.new", 'for_each = toset(["p", "q"])', `name = "queue-\${each.key}"`),
+      );
+      expect((await answering(dir, said)).blocks).toEqual(['x_a.old["p"] -> x_a.new["p"]']);
+    },
+  );
+
   test("an answer overrides an assumption", async () => {
     const dir = project(
       { "x_a.old": { label: "billing-api" } },
@@ -175,6 +186,7 @@ describe("--move", () => {
     [["move x_key.*=x_key.x"], /contradicts/],
     [["move x_key.c=x_key.x"], /A moved block already takes x_key.c to x_key.z/],
     [["move x_key.a=x_key.z"], /x_key.z is taken by x_key.c/],
+    [["destroy x_key.c"], /x_key.c is still declared/],
     [["move x_key.a"], /takes FROM=TO/],
     [["move x_key.a=x_key.x[web]"], /double quotes/],
     [["move x_key.a=module.m"], /not of one kind/],

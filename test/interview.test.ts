@@ -1,10 +1,10 @@
-import { rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { resumption } from "../src/cli/wizard/resume.ts";
 import { openSession } from "../src/engine/interview/session.ts";
 import { firstPairs } from "../src/engine/interview/topics.ts";
-import { block, project, stateOf } from "./support/project.ts";
+import { block, FIXTURES, project, stateOf } from "./support/project.ts";
 import { folderWith } from "./support/workspace.ts";
 
 const open = (dir, options = {}) => openSession({ dir, environment: {}, ...options });
@@ -85,4 +85,25 @@ test("an answer in one environment leaves another's move alone", async () => {
   await interview.destroy(interview.topics().flatMap(({ matters }) => matters));
   expect(flagsOf(interview).toSorted()).toEqual(["--destroy x_db.old@dev", "--destroy x_spare.a"]);
   expect(interview.round.moves).toMatchObject([{ from: "x_db.old", to: "x_db.new", environment: "prod" }]);
+});
+
+const labelled = readdirSync(join(FIXTURES, "refactorings")).flatMap((name) => {
+  const { moves, review, undecidable, args } = JSON.parse(
+    readFileSync(join(FIXTURES, "refactorings", name, "case.json"), "utf8"),
+  );
+  return (review || undecidable) && !args ? [[name, { ...moves, ...review, ...undecidable }]] : [];
+});
+
+test.each(labelled)("true answers about %s lead to true moves only, and to an end", async (name, truth) => {
+  const fixture = join(FIXTURES, "refactorings", name);
+  const interview = await open(join(fixture, "after"), { state: join(fixture, "terraform.tfstate") });
+  for (let [topic] = interview.topics(); topic; [topic] = interview.topics()) {
+    const [matter] = topic.matters;
+    const to = truth[matter.from];
+    if (to) await interview.move([{ ...matter, to }]);
+    else if (interview.round.isDeclared(matter)) await interview.reject(firstPairs([matter]));
+    else await interview.destroy([matter]);
+    expect(interview.depth).toBeLessThanOrEqual(2 * interview.round.stored.length);
+  }
+  expect(truth).toMatchObject(Object.fromEntries(interview.round.moves.map(({ from, to }) => [from, to])));
 });

@@ -4,9 +4,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { onTestFinished, vi } from "vitest";
+import { describeWith } from "./binaries.ts";
 import { folderWith } from "./workspace.ts";
 
 const BIN = fileURLToPath(new URL("../../bin/tfmoved.js", import.meta.url));
+
+export function describeOnTerminal(name, suite) {
+  describeWith("tmux", name, suite, { probe: ["-V"] });
+}
 
 /** A shell in an 80x24 pseudo-terminal of its own, with the built command on its PATH. */
 export function openTerminal(cwd, env = {}) {

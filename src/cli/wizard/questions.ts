@@ -1,7 +1,6 @@
 import type { Interview } from "../../engine/interview/interview.ts";
 import { firstOf, firstPairs } from "../../engine/interview/topics.ts";
 import { inAddressOrder } from "../../model/address.ts";
-import { InputError } from "../../model/diagnostic.ts";
 import type { Destination, Matter, Round } from "../../model/interview.ts";
 import { counted } from "../../output/terminal.ts";
 import { heading, located } from "./layout.ts";
@@ -31,14 +30,9 @@ export async function askQuestions(
     const decision = await decide(terminal, { round, topic, left: topics.length, news }, together);
     if (decision.does === "back" && interview.depth <= floor) return false;
     const open = topics.flatMap(({ matters }) => matters);
-    try {
-      await terminal.while("Matching", async () => carryOut(decision, interview, open));
-      const text = outcomeOf(decision, round, interview.round);
-      news = text ? { text, refused: false } : undefined;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      news = { text: `${error.message} ${error.diagnostic.remedy}`, refused: true };
-    }
+    const refusal = await terminal.attempt(() => carryOut(decision, interview, open));
+    const text = refusal ?? outcomeOf(decision, round, interview.round);
+    news = text ? { text, refused: refusal !== undefined } : undefined;
   }
 }
 

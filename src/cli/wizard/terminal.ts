@@ -1,4 +1,5 @@
 import { createPrompt, useEffect, useKeypress, useState } from "@inquirer/core";
+import { InputError } from "../../model/diagnostic.ts";
 import { painter } from "../paint.ts";
 import type { Canvas } from "./layout.ts";
 import { initialState, type Key, type Menu, type MenuState, pressed, renderMenu } from "./menu.ts";
@@ -81,11 +82,23 @@ export class Terminal {
 
   /** The work blocks the process, so the notice cannot wait to see whether it is long. */
   async while<T>(notice: string, work: () => Promise<T>): Promise<T> {
+    this.#interruption.signal.throwIfAborted();
     process.stdout.write(canvas().paint("dim", `${notice}…`));
     try {
       return await work();
     } finally {
       process.stdout.write(CLEAR_LINE);
+    }
+  }
+
+  /** Takes a step of the interview, and gives the reason if it is refused. */
+  async attempt(step: () => Promise<void> | void): Promise<string | undefined> {
+    try {
+      await this.while("Matching", async () => step());
+      return undefined;
+    } catch (error) {
+      if (error instanceof InputError) return `${error.message} ${error.diagnostic.remedy}`;
+      throw error;
     }
   }
 

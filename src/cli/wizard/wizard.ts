@@ -27,15 +27,21 @@ interface Result {
 export async function runWizard(flags: SuggestFlags, args: readonly string[]): Promise<number> {
   const request = await suggestRequest(flags, args);
   let latest: Run | undefined;
+  let written = false;
   try {
     const { run, result } = await Terminal.use(async (terminal) => {
       latest = await openRun(terminal, { args, request });
       for await (const supplied of supplyInputs(terminal, latest)) latest = supplied;
       return { run: latest, result: await decide(terminal, latest, flags) };
     });
-    return result === "quit" ? leave(run, 0) : await finish(run, result, flags);
+    if (result === "quit") return leave(run, 0);
+    writeFiles(result?.edits ?? []);
+    written = true;
+    return await finish(run, result, flags);
   } catch (error) {
     if (error instanceof Interrupted) return leave(latest, INTERRUPTED);
+    // A file that cannot be written must not cost the answers.
+    if (!written && latest?.interview.answers.length) leave(latest, 2);
     throw error;
   }
 }
@@ -82,7 +88,6 @@ function leave(run: Run | undefined, code: number): number {
 async function finish(run: Run, result: Result | undefined, flags: SuggestFlags): Promise<number> {
   const { round } = run.interview;
   const { suggestion = round.suggestion, edits = [] } = result ?? {};
-  writeFiles(edits);
   announce(suggestion, edits);
   const context = contextOf(flags, withoutAnswers(run.args), true);
   const report =

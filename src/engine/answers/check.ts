@@ -1,7 +1,7 @@
 import levenshtein from "fast-levenshtein";
 import { formatAddress } from "../../model/address.ts";
 import type { Answer, PairAnswer } from "../../model/answer.ts";
-import { memoize } from "../../model/collections.ts";
+import { entryOf, memoize } from "../../model/collections.ts";
 import { type Diagnostic, InputError } from "../../model/diagnostic.ts";
 import { isDeclared } from "../../moves/declared.ts";
 import type { Analysis } from "../analysis.ts";
@@ -41,8 +41,8 @@ function boundClaims(analyses: readonly Analysis[]): Map<string, { answer: Answe
         toRoot && toRoot !== source.project.location.dir ? analyses.find(({ label }) => label.root === toRoot) : source;
       const key = JSON.stringify(answer);
       const claims = claimsIn(source, answer);
-      const earlier = all.get(key)?.claims ?? [];
-      all.set(key, { answer, claims: [...earlier, ...claims.map((claim) => ({ ...claim, source, destination }))] });
+      const bound = entryOf(all, key, () => ({ answer, claims: [] })).claims;
+      for (const claim of claims) bound.push({ ...claim, source, destination });
     }
   }
   return all;
@@ -54,6 +54,10 @@ function declaredEnd({ to, destination }: Bound) {
 
 function isHeeded({ to, destination, entry }: Bound): boolean {
   return to.some((address) => destination && indexOf(destination).holders.get(formatAddress(address)) === entry.object);
+}
+
+function keepsAddress({ source, entry }: Bound): boolean {
+  return indexOf(source).holders.get(formatAddress(entry.address)) === entry.object;
 }
 
 /** Refuses a flag that names nothing, or a move that cannot be made. It has to hold in one environment only. */
@@ -72,7 +76,12 @@ function faultOf(answer: Answer, claims: readonly Bound[], analyses: readonly An
     );
     return { summary: `The state has no object at ${answer.from}.`, remedy: nearest(answer.from, stored) };
   }
-  if (answer.kind === "destroy") return undefined;
+  if (answer.kind === "destroy") {
+    const remedy = "To have it made anew, use `terraform apply -replace`.";
+    return claims.every(keepsAddress)
+      ? { summary: `${answer.from} is still declared, so it stays.`, remedy }
+      : undefined;
+  }
   const landing = claims.filter(declaredEnd);
   if (landing.length === 0) return undeclared(answer, first, analyses);
   // A pattern gives way to other answers and to the user's blocks, as long as some of it is left.
@@ -145,14 +154,10 @@ function obstacle(claim: Bound): Diagnostic {
 
 /** Saved answers that fit an object and were passed over, since nothing shows that they are about that one. */
 export function answerWarnings(analyses: readonly Analysis[]): Diagnostic[] {
+  if (!analyses.some(({ answers }) => answers.length > 0)) return [];
+  const pairs = analyses.flatMap(({ sure }) => sure);
   const moved = new Set(
-    analyses.flatMap(({ answers, sure }) =>
-      answers.length === 0
-        ? []
-        : sure
-            .filter(({ object, instance }) => formatAddress(object.address) !== instance.id)
-            .map(({ object }) => object),
-    ),
+    pairs.flatMap(({ object, instance }) => (formatAddress(object.address) === instance.id ? [] : object)),
   );
   return [...boundClaims(analyses).values()].flatMap(({ answer, claims }): Diagnostic[] => {
     if (!answer.saved || answer.kind === "not-move") return [];

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { wordKeys } from "../../model/address.ts";
 import type { Analysis } from "../analysis.ts";
 import { listWorkspaces } from "../project.ts";
-import type { Request } from "../targets.ts";
+import { openTargets, type Request } from "../targets.ts";
 import type { SuggestRound } from "./session.ts";
 
 /** The inputs that were not given and that would settle something. */
@@ -37,9 +37,11 @@ export async function otherWorkspaces(request: Request): Promise<string[]> {
   const { dir = ".", state = [], plan, base, workspace, allWorkspaces } = request;
   const [only, second] = [dir].flat();
   if (second || [state].flat().length > 0 || plan || base || workspace || allWorkspaces) return [];
-  // Whatever keeps them from being listed has already been reported for the state.
-  const names = await listWorkspaces({ ...request, dir: only, state: undefined }).catch(() => []);
-  return names.length > 1 ? names : [];
+  // Any other fault is reported by the run itself.
+  const [target] = await openTargets({ ...request, allowMissingState: true }).catch(() => []);
+  if (!target || target.label.environment || target.project.state.objects.length > 0) return [];
+  const names = await listWorkspaces({ ...request, dir: only, state: undefined });
+  return names.filter((name) => name !== target.project.workspace);
 }
 
 /** Secrets often go unmarked. So a value may be repeated only if it is a switch, or what the addresses show anyway. */
