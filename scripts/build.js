@@ -25,7 +25,8 @@ const plainWidth = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-// What every run needs is bundled, since loading many small files is slow. The dependencies load when first used.
+// All but the `dependencies` is bundled, since loading many small files is slow. Those load when first used, and go into
+// the tarball whole: in a global install from git, npm unpacks separate ones while it prepares the package in their folder.
 const { metafile } = await build({
   entryPoints: { main: "src/cli/start.ts", index: "src/index.ts" },
   outdir: "dist",
@@ -36,6 +37,10 @@ const { metafile } = await build({
   mainFields: ["module", "main"],
   target: "node20",
   external: Object.keys(manifestOf(".").dependencies),
+  // The CommonJS among the bundled libraries asks for Node's own modules by `require`.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
   plugins: [plainWidth],
   metafile: true,
   logLevel: "warning",

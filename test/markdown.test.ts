@@ -6,7 +6,17 @@ import { code, prose } from "../src/output/markdown/text.ts";
 import { printable } from "../src/output/terminal.ts";
 import { AWKWARD_KEYS, parseMarkdown, textOf } from "./support/markdown.ts";
 
-const pieces = [..."`|\\*_~[]()<>&#@$:!-+=. \n1a", "```", "www.", "http://", "a@b.co", "<b>", "&lt;", ...AWKWARD_KEYS];
+const pieces = [
+  ..."`|\\*_~[]()<>&#@$:!-+=. \n1a",
+  "```",
+  "www.",
+  "http://",
+  "a@b.co",
+  "<b>",
+  "&lt;",
+  "x_q.a",
+  ...AWKWARD_KEYS,
+];
 const texts = fc
   .array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 })
   .map((parts) => parts.join("").trim())

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { findNodeAtLocation, type Node as JsonNode, parseTree } from "jsonc-parser";
+import { findNodeAtLocation } from "jsonc-parser";
 import type { Node, Parser } from "web-tree-sitter";
 import { append, memoize } from "../model/collections.ts";
+import { jsonItems } from "./json-outline.ts";
 
 /** Says which top-level block of a file is meant, and perhaps which of its arguments. */
 export interface BlockLocator {
@@ -77,24 +78,6 @@ export async function lineOf(file: Source, locator: BlockLocator): Promise<numbe
 
 export async function spansOf(file: Source, type: string): Promise<readonly Span[]> {
   return (await outlineOf(file)).get(type) ?? [];
-}
-
-/** JSON syntax takes a list wherever it takes an object. */
-function itemsOf(node: JsonNode | undefined): JsonNode[] {
-  return node?.type === "array" ? (node.children ?? []) : node ? [node] : [];
-}
-
-/** What stands under each top-level key, which may be repeated. */
-const jsonOutlineOf = memoize((file: Source) => {
-  const outline = new Map<string, JsonNode[]>();
-  for (const { children: [key, value] = [] } of itemsOf(parseTree(file.text)).flatMap((top) => top.children ?? []))
-    for (const item of itemsOf(value)) append(outline, key?.value, item);
-  return outline;
-});
-
-/** For a type that has no labels, these are its blocks. */
-export function jsonItems(file: Source, type: string): readonly JsonNode[] {
-  return jsonOutlineOf(file).get(type) ?? [];
 }
 
 const lineEndsOf = memoize(({ text }: Source) => Array.from(text.matchAll(/\n/g), ({ index }) => index));

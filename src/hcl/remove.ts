@@ -1,5 +1,6 @@
 import type { Node } from "jsonc-parser";
-import { jsonItems, type Source, type Span, spansOf } from "./locate.ts";
+import { jsonItems } from "./json-outline.ts";
+import { type Source, type Span, spansOf } from "./locate.ts";
 
 function without(text: string, spans: readonly Span[]): string {
   const kept = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));

@@ -1,19 +1,28 @@
-import type { Finding } from "../model/check.ts";
+import type { Finding, Fix } from "../model/check.ts";
 import { describeStakes } from "./stakes.ts";
 import { printable } from "./terminal.ts";
 
 /** GitHub cuts an annotation at 4,096 characters, and half of a set of blocks is worse than none. */
 const MAX_BLOCKS_LENGTH = 3000;
 
+/** The fix's summary where its blocks do not follow at once, but stand `elsewhere`. */
+export function summaryApart({ summary, blocks }: Fix, elsewhere: string): string {
+  return blocks ? `${summary.replace(/[:.]$/, "")} (${elsewhere}).` : summary;
+}
+
+export function commandLead({ blocks }: Fix): string {
+  return blocks ? "Or run:" : "Run:";
+}
+
 /** A finding with its stakes and its fix, as lines of plain text that stand alone. */
 export function findingLines({ message, environment, stakes, fix }: Finding): string[] {
   const { summary, blocks, command } = fix;
-  const fits = blocks && blocks.text.length <= MAX_BLOCKS_LENGTH;
   return [
     environment ? `${environment}: ${message}` : message,
     ...describeStakes(stakes).map((phrase) => `At stake: ${phrase}.`),
-    summary,
-    ...(command ? [command] : []),
-    ...(fits ? ["", `# In ${blocks.file}`, ...blocks.text.trimEnd().split("\n")] : []),
+    ...(blocks && blocks.text.length <= MAX_BLOCKS_LENGTH
+      ? [summary, `# In ${blocks.file}`, ...blocks.text.trimEnd().split("\n")]
+      : [summaryApart(fix, "--format json lists them")]),
+    ...(command ? [`${commandLead(fix)} ${command}`] : []),
   ].map(printable);
 }

@@ -3,12 +3,14 @@ import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, vi } from "vitest";
+import { parse } from "yaml";
 import { describeWith } from "./binaries.ts";
 import { commit, repositoryWith } from "./git.ts";
 import { parseMarkdown } from "./markdown.ts";
 import { folderWith } from "./workspace.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
+export const ACTION = parse(readFileSync(join(REPOSITORY, "action.yml"), "utf8"));
 
 /** A PATH on which `tfmoved` is the built command. */
 export function pathWithTfmoved() {
@@ -24,7 +26,7 @@ export function freshClone() {
     if (![".git", "node_modules", "dist", "fixtures", "test"].includes(name))
       cpSync(join(REPOSITORY, name), join(dir, name), { recursive: true });
   }
-  commit(dir, {}, "tested");
+  commit(dir, {}, "v0.0.1");
   return dir;
 }
 

@@ -1,4 +1,5 @@
 import { type CheckReport, type Finding, RULES } from "../../model/check.ts";
+import { commandLead, summaryApart } from "../findings.ts";
 import { describeStakes } from "../stakes.ts";
 import { counted } from "../terminal.ts";
 import { fitted } from "./budget.ts";
@@ -21,7 +22,7 @@ function item({ rule, place, environment, message, stakes, fix }: Finding, secti
   return [
     `**${RULES[rule].title}** at ${where}: ${prose(message)}`,
     ...describeStakes(stakes).map((phrase) => `At stake: ${prose(phrase)}`),
-    `Fix: ${prose(fix.summary)}${fix.command ? ` ${code(fix.command)}` : ""}`,
+    `Fix: ${prose(summaryApart(fix, "see below"))}${fix.command ? ` ${commandLead(fix)} ${code(fix.command)}` : ""}`,
   ].join("\n  - ");
 }
 

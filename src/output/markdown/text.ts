@@ -26,12 +26,17 @@ export function code(text: string): string {
 /** Mentions, references, links, emoji and formulas are found after escapes are undone, so only a code span stops them. */
 const ACTIVE = /[@$]|#\d|gh-\d|www\.|:\S*:|:\/\//i;
 
+/** Only for looks: a word that begins like an address. */
+const ADDRESS = /^(?:module|data|var|local|[a-z\d]+_\w+)\.[\w*]/;
+
 /** A sentence that may hold the user's text. */
 export function prose(text: string): string {
   return printable(text)
     .trim()
     .replace(/\S+/g, (word) =>
-      ACTIVE.test(word) ? code(word) : word.replace(/[\\`*_~[\]<>&#]/g, "\\$&").replaceAll("|", entity),
+      ACTIVE.test(word) || ADDRESS.test(word)
+        ? word.replace(/^.*[^.,;]/, code)
+        : word.replace(/[\\`*_~[\]<>&#]/g, "\\$&").replaceAll("|", entity),
     )
     .replace(/^(\d*)([-+=.)])/, "$1\\$2");
 }
