@@ -88,22 +88,34 @@ test("an answer in one environment leaves another's move alone", async () => {
 });
 
 const labelled = readdirSync(join(FIXTURES, "refactorings")).flatMap((name) => {
-  const { moves, review, undecidable, args } = JSON.parse(
-    readFileSync(join(FIXTURES, "refactorings", name, "case.json"), "utf8"),
-  );
-  return (review || undecidable) && !args ? [[name, { ...moves, ...review, ...undecidable }]] : [];
+  const dir = join(FIXTURES, "refactorings", name, "after");
+  const { moves, review, undecidable, varFiles = [] } = JSON.parse(readFileSync(join(dir, "../case.json"), "utf8"));
+  const request = {
+    state: join(dir, "../terraform.tfstate"),
+    variables: varFiles.map((file) => ({ file: join(dir, file) })),
+  };
+  const truth = { ...moves, ...review, ...undecidable };
+  return Object.keys(truth).length > 0 ? [{ name, dir, request, truth, asks: Boolean(review || undecidable) }] : [];
+});
+const movesOf = ({ round }) => Object.fromEntries(round.moves.map(({ from, to }) => [from, to]));
+
+test.each(labelled)("confirming the true pairs of $name makes no other move", async ({ dir, request, truth }) => {
+  const answers = Object.entries(truth).map(([from, to]) => ({ kind: "move", from, to }));
+  expect(movesOf(await open(dir, { ...request, answers }))).toEqual(truth);
 });
 
-test.each(labelled)("true answers about %s lead to true moves only, and to an end", async (name, truth) => {
-  const fixture = join(FIXTURES, "refactorings", name);
-  const interview = await open(join(fixture, "after"), { state: join(fixture, "terraform.tfstate") });
-  for (let [topic] = interview.topics(); topic; [topic] = interview.topics()) {
-    const [matter] = topic.matters;
-    const to = truth[matter.from];
-    if (to) await interview.move([{ ...matter, to }]);
-    else if (interview.round.isDeclared(matter)) await interview.reject(firstPairs([matter]));
-    else await interview.destroy([matter]);
-    expect(interview.depth).toBeLessThanOrEqual(2 * interview.round.stored.length);
-  }
-  expect(truth).toMatchObject(Object.fromEntries(interview.round.moves.map(({ from, to }) => [from, to])));
-});
+test.each(labelled.filter(({ asks }) => asks))(
+  "true answers about $name lead to true moves only",
+  async ({ dir, request, truth }) => {
+    const interview = await open(dir, request);
+    for (let [topic] = interview.topics(); topic; [topic] = interview.topics()) {
+      const [matter] = topic.matters;
+      const to = truth[matter.from];
+      if (to) await interview.move([{ ...matter, to }]);
+      else if (interview.round.isDeclared(matter)) await interview.reject(firstPairs([matter]));
+      else await interview.destroy([matter]);
+      expect(interview.depth).toBeLessThanOrEqual(2 * interview.round.stored.length);
+    }
+    expect(truth).toMatchObject(movesOf(interview));
+  },
+);
