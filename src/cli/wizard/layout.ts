@@ -1,3 +1,4 @@
+import stringWidth from "fast-string-width";
 import type { Located } from "../../model/report.ts";
 import { type Paint, printable, shownPath } from "../../output/terminal.ts";
 
@@ -13,12 +14,28 @@ export function figure(count: number): string {
   return count.toLocaleString("en");
 }
 
-/** Addresses differ most at their ends, so the cut is nearer the start. */
-export function clip(text: string, width: number): string {
-  const letters = [...printable(text)];
-  if (letters.length <= width) return letters.join("");
-  const start = Math.max(0, Math.floor((width - 1) / 3));
-  return [...letters.slice(0, start), "…", ...letters.slice(letters.length - Math.max(0, width - 1 - start))].join("");
+/** The first letters that fit in so many columns. */
+function fitting(letters: readonly string[], width: number): string[] {
+  let used = 0;
+  const end = letters.findIndex((letter) => {
+    used += stringWidth(letter);
+    return used > width;
+  });
+  return letters.slice(0, end < 0 ? undefined : end);
+}
+
+/** Addresses differ most at their ends, so by default the cut is nearer the start. */
+export function clip(text: string, width: number, startShare = 1 / 3): string {
+  const shown = printable(text);
+  if (stringWidth(shown) <= width) return shown;
+  const letters = [...shown];
+  const start = fitting(letters, Math.floor((width - 1) * startShare)).join("");
+  const end = fitting(letters.toReversed(), width - 1 - stringWidth(start)).reverse();
+  return `${start}…${end.join("")}`;
+}
+
+export function padded(text: string, width: number): string {
+  return text + " ".repeat(Math.max(0, width - stringWidth(text)));
 }
 
 export function wrap(text: string, width: number, maxLines: number): string[] {
@@ -36,13 +53,13 @@ export function bullet(sign: string, text: string, { width }: Canvas, maxLines =
 /** The shorter end leaves its room to the longer. */
 export function arrow(from: string, to: string, width: number): string {
   const room = width - 3;
-  const left = clip(from, Math.max(Math.floor(room / 2), room - to.length));
-  return `${left} → ${clip(to, room - [...left].length)}`;
+  const left = clip(from, Math.max(Math.floor(room / 2), room - stringWidth(to)));
+  return `${left} → ${clip(to, room - stringWidth(left))}`;
 }
 
 export function heading(title: string, aside: string, { width, paint }: Canvas): string {
   const left = clip(title, width - aside.length - 4);
-  const rule = "─".repeat(Math.max(1, width - [...left].length - aside.length - (aside ? 2 : 1)));
+  const rule = "─".repeat(Math.max(1, width - stringWidth(left) - aside.length - (aside ? 2 : 1)));
   return `${paint("bold", left)} ${paint("dim", `${rule} ${aside}`.trimEnd())}`;
 }
 

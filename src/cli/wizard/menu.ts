@@ -1,4 +1,4 @@
-import { type Canvas, clip, figure } from "./layout.ts";
+import { type Canvas, clip, figure, padded } from "./layout.ts";
 
 // Every screen of the wizard is a menu. This is how one reacts to keys and how it looks, with no terminal.
 
@@ -54,7 +54,7 @@ function frameOf<T>(menu: Menu<T>, { shown, cursor, query, typing }: MenuState<T
   const head = menu.head(shown[cursor]?.value, { ...canvas, height: free - Math.min(menu.items.length, 9) - 1 });
   const below = free - head.length - 1;
   const list = Math.max(1, Math.min(menu.items.length, below - (menu.foot ? Math.floor(below * 0.45) : 0)));
-  return { head, list, rest: Math.max(0, below - list - 1) };
+  return { head, list, rest: Math.max(menu.page ? 4 : 0, below - list - 1) };
 }
 
 export function pressed<T>(menu: Menu<T>, state: MenuState<T>, key: Key, canvas: Canvas): MenuState<T> {
@@ -118,15 +118,12 @@ export function renderMenu<T>(menu: Menu<T>, state: MenuState<T>, canvas: Canvas
   const keyed = menu.items.some(({ key }) => key);
   const rows = shown.slice(top, top + list).map(({ value, label, fitted, note = "", key }, index) => {
     const mark = menu.mode === "tick" ? (unticked.has(value) ? "[ ] " : "[x] ") : keyed ? `${key ?? " "}  ` : "";
-    const aside = clip(note, Math.floor(width / 3));
-    const room = width - 2 - mark.length - (aside ? aside.length + 2 : 0);
-    const text = fitted?.(room) ?? clip(label, room);
-    const gap = aside && " ".repeat(Math.max(0, room - [...text].length) + 2);
-    const body =
-      top + index === cursor
-        ? paint("bold", `❯ ${mark}${text}`)
-        : `  ${paint(unticked.has(value) ? "red" : "dim", mark)}${text}`;
-    return body + gap + (aside && paint("dim", aside));
+    const aside = note && `  ${clip(note, Math.floor(width / 3), 1)}`;
+    const room = width - 2 - mark.length - aside.length;
+    const text = padded(fitted?.(room) ?? clip(label, room), aside ? room : 0);
+    const remark = aside && paint("dim", aside);
+    if (top + index === cursor) return paint("bold", `❯ ${mark}${text}`) + remark;
+    return `  ${paint(unticked.has(value) ? "red" : "dim", mark)}${text}${remark}`;
   });
 
   const focus = shown[cursor];
@@ -135,7 +132,7 @@ export function renderMenu<T>(menu: Menu<T>, state: MenuState<T>, canvas: Canvas
     ...(unticked.size > 0 ? [`${figure(unticked.size)} unticked`] : []),
     ...(shown.length > list ? [`${figure(cursor + 1)}/${figure(shown.length)}`] : []),
   ].join(", ");
-  const hint = clip(menu.hint, width - counts.length - 1).padEnd(counts ? width - counts.length : 0) + counts;
+  const hint = clip(menu.hint, width - counts.length - 1, 1).padEnd(counts ? width - counts.length : 0) + counts;
   return [
     ...head,
     "",
@@ -148,9 +145,9 @@ export function renderMenu<T>(menu: Menu<T>, state: MenuState<T>, canvas: Canvas
   ].slice(-canvas.height);
 }
 
-function pageOf(lines: readonly string[], scroll: number, { height, paint }: Canvas): string[] {
+function pageOf(lines: readonly string[], scroll: number, { width, height, paint }: Canvas): string[] {
   if (lines.length <= height) return [...lines];
   const visible = lines.slice(scroll, scroll + Math.max(0, height - 1));
   const range = `lines ${figure(scroll + 1)}-${figure(scroll + visible.length)} of ${figure(lines.length)}`;
-  return [...visible, paint("dim", `… ${range}; space or PgDn for more, PgUp to go up`)];
+  return [...visible, paint("dim", clip(`… ${range}; space or PgDn for more, PgUp to go up`, width, 1))];
 }

@@ -34,7 +34,7 @@ function lead({ topic: { matters }, left, news }: Asking, title: string, subject
     ...(news ? bullet(news.refused ? paint("red", "✗") : paint("green", "✓"), news.text, canvas) : []),
     heading(title, `${figure(left)} left`, canvas),
     ...wrap(subject, width, 2).map((line) => paint("bold", line)),
-    ...bullet(paint("yellow", "?"), doubt.charAt(0).toUpperCase() + doubt.slice(1), canvas),
+    ...bullet(paint("yellow", "?"), doubt.charAt(0).toUpperCase() + doubt.slice(1), canvas, 3),
     ...stakes.flatMap((stake) => bullet(paint("red", "!"), stake, canvas)),
     ...(after ? bullet("~", `If moved: ${after}`, canvas, 1) : []),
   ];
@@ -43,6 +43,11 @@ function lead({ topic: { matters }, left, news }: Asking, title: string, subject
 
 function allOf({ length }: readonly unknown[]): string {
   return length === 1 ? "this one" : length === 2 ? "both" : `all ${figure(length)}`;
+}
+
+/** Enter must not destroy, pick one of equals, or pick a key that may never exist. */
+function startOf(items: readonly Item<unknown>[], { tied, matters: [{ reason }] }: Topic): number {
+  return tied || reason === "none" || reason === "assumed" ? items.findIndex(({ value }) => value === "skip") : 0;
 }
 
 function closing({ left }: Asking): Item<Common>[] {
@@ -89,8 +94,7 @@ export function aloneMenu(asking: Asking): Menu<AloneChoice> {
   const [best] = candidates;
   return {
     items,
-    // Enter must not pick one of equals, nor destroy.
-    start: best && !topic.tied ? 0 : items.findIndex(({ value }) => value === "skip"),
+    start: startOf(items, topic),
     head(focus, canvas) {
       const lines = lead(
         asking,
@@ -134,7 +138,7 @@ export function togetherMenu(asking: Asking): Menu<TogetherChoice> {
   const rows = example ? round.compare(example, example) : [];
   return {
     items,
-    start: example && !tied ? 0 : items.findIndex(({ value }) => value === "skip"),
+    start: startOf(items, topic),
     head(_, canvas) {
       const title = example ? `Did ${all} move?` : `Are ${all} meant to go?`;
       const lines = [
