@@ -59,3 +59,10 @@ test("an expression that two modules share is evaluated in each", async () => {
   });
   expect(created).toMatchObject([{ address: "null_resource.a[0]" }]);
 });
+
+test("a heredoc may end an expression", async () => {
+  const { created } = await suggestFor({
+    "main.tf": 'locals {\n  n = false ? "" : <<EOT\nab\n  EOT\n}\nresource "a_b" "c" { count = length(local.n) }',
+  });
+  expect(created).toHaveLength(3);
+});

@@ -103,9 +103,15 @@ const ENDING = ".\n";
 const MARKER = "END_OF_TFMOVED_TEMPLATE";
 
 async function parseTemplates(texts: readonly string[], place: Place): Promise<Expression[]> {
-  const heredocs = texts.map((text) => `<<${MARKER}\n${text}${ENDING}${MARKER}\n`);
+  const heredocs = texts.map((text) => `<<${MARKER}\n${withHeredocClosed(text)}${ENDING}${MARKER}\n`);
   const all = await parseExpression(`[${heredocs.join(",")}]`, place);
   return all.kind === "tuple" ? all.items.map(withoutEnding) : [];
+}
+
+/** The JSON syntax wraps an expression in `${}`, which leaves no newline after a heredoc that comes last in it. */
+function withHeredocClosed(text: string): string {
+  const marker = text.startsWith("${") ? /\n[ \t]*([\w-]+)\}$/.exec(text)?.[1] : undefined;
+  return marker && new RegExp(`<<-?${marker}\\r?\\n`).test(text) ? `${text.slice(0, -1)}\n}` : text;
 }
 
 function withoutEnding(heredoc: Expression): Expression {

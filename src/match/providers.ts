@@ -25,7 +25,7 @@ export class ProviderCheck {
     this.#settings = settings;
     const firstOfType = new Map<string, Mapping>();
     for (const [name, own] of settings) {
-      const type = name.replace(/^(?:module\.[^.]+\.)*/, "").replace(/\..*/s, "");
+      const type = aliasOf(name).replace(/\..*/s, "");
       const first = firstOfType.get(type) ?? own;
       firstOfType.set(type, first);
       for (const setting of differing(first, own)) this.#varying.add(setting);
@@ -44,7 +44,12 @@ export class ProviderCheck {
     const renamed = stored.provider !== undefined && stored.provider !== instance.provider;
 
     const now = this.#settings.get(instance.provider) ?? UNSET;
-    if (stored.declared) return isRelocated(stored.declared.providerSettings ?? UNSET, now, renamed);
+    if (stored.declared)
+      return isRelocated(
+        stored.declared.providerSettings ?? UNSET,
+        now,
+        renamed && aliasOf(stored.provider) !== aliasOf(instance.provider),
+      );
     const recorded = (setting: string): boolean | undefined => {
       const wanted = instance.arguments.entries.get(setting) ?? now.entries.get(setting) ?? null;
       if (wanted === null || !isPrimitive(wanted)) return undefined;
@@ -69,10 +74,19 @@ export class ProviderCheck {
   }
 }
 
-/** Between two configurations, both settings are at hand. Under one name, only a change of place counts. */
-function isRelocated(before: Mapping, now: Mapping, renamed: boolean): boolean {
-  const places = /region|zone|location|project|subscription|account|tenant|host/;
-  return differing(before, now).some((setting) => renamed || places.test(setting));
+/** The settings that say where, or as whom, a provider acts. */
+const PLACES = /region|zone|location|project|subscription|account|tenant|host|profile|assume_role/;
+
+/** Between two configurations, both settings are at hand. What only one of them sets may be what the other was given. */
+function isRelocated(before: Mapping, now: Mapping, realiased: boolean): boolean {
+  const compared = (setting: string) => realiased || (before.entries.has(setting) && now.entries.has(setting));
+  // A reusable module has no settings, only the aliases under which its caller passes providers in.
+  if (realiased && before.entries.size + now.entries.size === 0) return true;
+  return differing(before, now).some((setting) => PLACES.test(setting) && compared(setting));
+}
+
+function aliasOf(provider = ""): string {
+  return provider.replace(/^(?:module\.[^.]+\.)*/, "");
 }
 
 function differing(left: Mapping, right: Mapping): string[] {

@@ -78,6 +78,22 @@ export function pairVersions(
       if (together.includes(question.object)) questions.set(question.object, question);
     }
   }
+  // In its own block, under keys that the consumer chooses, it is rekeyed whatever the answer would be.
+  const taken = new Set(Array.from(pairs.values(), ({ instance }) => instance));
+  for (const {
+    object,
+    candidates: [best],
+  } of questions.values()) {
+    if (!best || pairs.has(object) || taken.has(best.instance) || !isOpenKey(best.instance.address.resource.key))
+      continue;
+    if (configAddress(best.instance.address) === configAddress(object.address))
+      pairs.set(object, {
+        object,
+        instance: best.instance,
+        evidence: [{ kind: "address" }],
+        differing: best.differing,
+      });
+  }
   return {
     standings,
     confirmed: new Set(open.flatMap(({ object, ruling }) => (ruling?.destroy ? object : []))),
