@@ -31,7 +31,7 @@ function sharedEnds(left: readonly string[], right: readonly string[]): string |
 }
 
 /** The same literal text around symbols, of which one only adds to the other: another function, or a further fallback. */
-function isReworked(left: string, right: string): boolean {
+export function isReworked(left: string, right: string): boolean {
   const wordsOf = (text: string) =>
     new Set(text.replace(/⟨\?[^⟨⟩]*⟩|(?<=⟨)[^⟨⟩(]*\(/g, "").match(/[\p{L}\d][\p{L}\d_./-]*/gu));
   const [fewer = new Set<string>(), more] = [wordsOf(left), wordsOf(right)].sort((a, b) => a.size - b.size);

@@ -52,11 +52,17 @@ export function shipment(
     const sayable = expressed.blocks.filter(({ block }) => ![block.from, block.to].some(namesOpenKey));
     blocks.push(...sayable);
 
-    const endsOf = (under: Layout) => simulate(objects, under).outcomes.map(({ address }) => formatAddress(address));
+    const endsOf = (under: Layout) => {
+      const { outcomes } = simulate(objects, under);
+      return new Map(
+        objects.map((address, at) => [formatAddress(address), formatAddress(outcomes[at]?.address ?? address)]),
+      );
+    };
     const [without, within] = [endsOf(earlier), endsOf(withBlocks(layout, blocks))];
-    for (const [index, { to, pair }] of moves.entries()) {
-      if (within[index] !== formatAddress(to)) missed.add(pair);
-      else if (without[index] !== within[index]) shipped.add(pair);
+    for (const { from, to, pair } of moves) {
+      const source = formatAddress(from);
+      if (within.get(source) !== formatAddress(to)) missed.add(pair);
+      else if (without.get(source) !== within.get(source)) shipped.add(pair);
     }
   }
   return { blocks, shipped: [...shipped], unshipped: [...missed] };

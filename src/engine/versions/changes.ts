@@ -6,14 +6,14 @@ import {
   type ModuleInstance,
 } from "../../model/address.ts";
 import { append, entryOf, groupBy } from "../../model/collections.ts";
-import type { ModuleChanges, Rekeyed } from "../../model/module-changes.ts";
+import type { ModuleChanges } from "../../model/module-changes.ts";
 import { MAX_CANDIDATES, type Pair } from "../../model/proposal.ts";
 import type { Addressed, ReportedQuestion } from "../../model/report.ts";
-import { hasWildcard } from "../../model/symbol.ts";
 import { isDeclared } from "../../moves/declared.ts";
 import { surroundings } from "../unknown-blocks.ts";
 import type { VersionComparison } from "./compare.ts";
 import { CALL, lastKey, type Outline, stepsOf, withKey } from "./outline.ts";
+import { rekeyedOf } from "./rekeyed.ts";
 import { remoteHomes } from "./remote.ts";
 import { spell, spellIn, spellMove, visible } from "./spelling.ts";
 
@@ -131,46 +131,4 @@ export function movesOf({ blocks, shipped, layout }: VersionComparison): ModuleC
     }),
   );
   return inAddressOrder(moves, ({ from }) => from);
-}
-
-function rekeyedOf({ before, after, pairs, unshipped, layout }: VersionComparison): Rekeyed[] {
-  const failed = new Set(unshipped);
-  const found = pairs.flatMap((pair): Rekeyed[] => {
-    const [from, to] = [pair.object.address, pair.instance.address];
-    const openIn = (outline: Outline, address: Address) =>
-      stepsOf(address).filter((step) => outline.keyedBy(step) !== undefined);
-    const [was, is] = [openIn(before, from), openIn(after, to)];
-    const terms = [was.map(before.keyedBy).join(), is.map(after.keyedBy).join()];
-    // Words that are worked out otherwise are other words. A count that is, still gives the same indices.
-    const reworded =
-      [was, is].every((steps) => steps.some((step) => typeof lastKey(step) === "string")) &&
-      terms[0] !== terms[1] &&
-      !hasWildcard(terms.join());
-    const partial = before.isPresumed(from) && from.resource.key !== to.resource.key;
-    if (!failed.has(pair) && !reworded && !partial) return [];
-    const sameDepth = from.module.length === to.module.length;
-    const depth = sameDepth
-      ? stepsOf(from).findIndex((step, at) => before.keyedBy(step) !== after.keyedBy(stepsOf(to)[at] ?? to))
-      : -1;
-    const [source, target] = [visible(stepsOf(from)[depth] ?? from), visible(stepsOf(to)[depth] ?? to)];
-    const repetition = ({ expansions }: typeof layout, step: Address) =>
-      expansions.get(formatAddress(withKey(step, undefined)))?.repetition ?? "single";
-    return [
-      {
-        from: configAddress(source),
-        to: configAddress(target),
-        before: repetition(before.evaluation.layout, was.length > 0 && depth < 0 ? (was.at(-1) ?? source) : source),
-        after: repetition(layout, is.length > 0 && depth < 0 ? (is.at(-1) ?? target) : target),
-        variables: [
-          ...new Set(
-            Array.from((terms[1] || terms[0] || "").matchAll(/⟨\??var\.([\p{L}\d_-]+)/gu), ([, name = ""]) => name),
-          ),
-        ],
-      },
-    ];
-  });
-  return inAddressOrder(
-    [...new Map(found.map((entry) => [`${entry.from} ${entry.to}`, entry])).values()],
-    ({ from }) => from,
-  );
 }

@@ -1,0 +1,62 @@
+import { isReworked } from "../../match/symbols.ts";
+import { type Address, configAddress, formatAddress, inAddressOrder } from "../../model/address.ts";
+import type { Layout } from "../../model/layout.ts";
+import type { Rekeyed } from "../../model/module-changes.ts";
+import type { Pair } from "../../model/proposal.ts";
+import { hasWildcard } from "../../model/symbol.ts";
+import type { VersionComparison } from "./compare.ts";
+import { lastKey, type Outline, stepsOf, withKey } from "./outline.ts";
+import { visible } from "./spelling.ts";
+
+/** The moves that each consumer has to work out from their own state, one entry for each block or call. */
+export function rekeyedOf(comparison: VersionComparison): Rekeyed[] {
+  const { before, after, pairs, unshipped } = comparison;
+  const reworded = pairs.filter((pair) => changesWords(before, after, pair));
+  const entries = [...unshipped, ...reworded].map((pair) => entryOf(comparison, pair));
+  const distinct = new Map(entries.map((entry) => [`${entry.from} ${entry.to}`, entry]));
+  return inAddressOrder([...distinct.values()], ({ from }) => from);
+}
+
+/** The steps of an address whose keys a consumer chooses. */
+function openSteps(outline: Outline, address: Address): Address[] {
+  return stepsOf(address).filter((step) => outline.keyedBy(step) !== undefined);
+}
+
+/** Words that are worked out otherwise are other words. A count that is worked out otherwise gives the same indices. */
+function changesWords(
+  before: Outline,
+  after: Outline,
+  { object: { address: from }, instance: { address: to } }: Pair,
+): boolean {
+  if (before.isPresumed(from) && from.resource.key !== to.resource.key) return true;
+  const termsOf = (outline: Outline, address: Address) =>
+    openSteps(outline, address).flatMap((step) =>
+      typeof lastKey(step) === "string" ? (outline.keyedBy(step) ?? []) : [],
+    );
+  const now = termsOf(after, to);
+  return termsOf(before, from).some((was, index) => {
+    const is = now[index] ?? was;
+    return was !== is && !hasWildcard(was + is) && !isReworked(was, is);
+  });
+}
+
+function entryOf({ before, after, layout }: VersionComparison, { object, instance }: Pair): Rekeyed {
+  const [from, to] = [stepsOf(visible(object.address)), stepsOf(visible(instance.address))];
+  // Where a call is rekeyed, that says it for all that the module holds.
+  const differsAt = (step: Address, at: number) => before.keyedBy(step) !== after.keyedBy(to[at] ?? step);
+  const depth = from.length === to.length ? from.findIndex(differsAt) : -1;
+  const [source = object.address, target = instance.address] = [from.at(depth), to.at(depth)];
+  const [was, is] = [openSteps(before, source).at(-1), openSteps(after, target).at(-1)];
+  const term = (is ? after.keyedBy(is) : was && before.keyedBy(was)) ?? "";
+  return {
+    from: configAddress(source),
+    to: configAddress(target),
+    before: repetitionOf(before.evaluation.layout, depth < 0 ? (was ?? source) : source),
+    after: repetitionOf(layout, depth < 0 ? (is ?? target) : target),
+    variables: [...new Set(Array.from(term.matchAll(/⟨\??var\.([\p{L}\d_-]+)/gu), ([, name = ""]) => name))],
+  };
+}
+
+function repetitionOf({ expansions }: Layout, step: Address): Rekeyed["before"] {
+  return expansions.get(formatAddress(withKey(step, undefined)))?.repetition ?? "single";
+}
