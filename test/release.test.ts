@@ -6,6 +6,7 @@ import { commit, GIT_ENVIRONMENT, git, repositoryWith } from "./support/git.ts";
 import { AWKWARD_KEYS, parseMarkdown, textOf } from "./support/markdown.ts";
 import { arrows, edited, modules, moved, released, thing } from "./support/modules.ts";
 import { block, tfmoved } from "./support/project.ts";
+import { describeOnTerminal, openTerminal } from "./support/terminal.ts";
 import { folderWith, writeFiles } from "./support/workspace.ts";
 
 const [A, B, C] = ["a", "b", "c"].map((name) => thing(name, "bucket"));
@@ -117,6 +118,21 @@ describe("nested modules", () => {
     expect(cli(dir, "--check").status).toBe(0);
   });
 
+  it.each(["", "count = var.create ? 1 : 0", "for_each = toset(var.zones)"])(
+    "settle a destruction for a caller with `%s` too",
+    async (repetition) => {
+      const dir = edited(
+        { ".": call("m", "./modules/m", repetition), "modules/m": TWINS[0] },
+        { "modules/m": TWINS[1] },
+      );
+      writeFiles(dir, {
+        "modules/m/.tfmoved.json": JSON.stringify({ version: 1, destroy: [{ address: "terraform_data.*" }] }),
+      });
+      const { findings, destroyed } = await released(dir);
+      expect([findings, destroyed.length]).toEqual([[], 2]);
+    },
+  );
+
   it("are not read, or written, through a link out of the repository", async () => {
     const outside = folderWith(modules(B));
     const dir = edited({ ".": A, "modules/m": A }, {});
@@ -124,6 +140,12 @@ describe("nested modules", () => {
     symlinkSync(outside, join(dir, "modules/m"));
     expect((await released(dir, { base: "v1.2.3" })).blocks).toEqual([]);
   });
+});
+
+it("writes nothing through a moved.tf that leads out of the repository", () => {
+  const [dir, outside] = [edited(A, B), join(folderWith({ file: "" }), "file")];
+  symlinkSync(outside, join(dir, "moved.tf"));
+  expect([cli(dir, "--write").status, readFileSync(outside, "utf8")]).toEqual([2, ""]);
 });
 
 describe("--check", () => {
@@ -268,8 +290,10 @@ describe("versions", () => {
 describe("upgrade notes", () => {
   it("say the same before and after --write", () => {
     const dir = edited(A + KEEP + COUNTED, B + KEYED);
-    const { stdout } = cli(dir, "--format", "markdown", "--write");
-    expect(cli(dir, "--format", "markdown").stdout).toBe(stdout);
+    const { stdout, stderr } = cli(dir, "--format", "markdown");
+    expect(stderr).toContain("No block moves terraform_data.a");
+    cli(dir, "--write");
+    expect(cli(dir, "--format", "markdown")).toMatchObject({ stdout, stderr: "" });
     const nodes = parseMarkdown(stdout);
     expect(nodes("heading").map(textOf)).toEqual([
       "Upgrading from v1.2.3",
@@ -289,5 +313,17 @@ describe("upgrade notes", () => {
     const nodes = parseMarkdown(cli(edited(COUNTED, KEYED + blocks.join("")), "--format", "markdown").stdout);
     expect(nodes("tableCell").map(textOf)).toEqual(expect.arrayContaining(addresses));
     expect(nodes("html", "link", "emphasis")).toEqual([]);
+  });
+});
+
+describeOnTerminal("on a terminal", () => {
+  it("the wizard asks a nested module's questions, and writes the blocks", { timeout: 60_000 }, async () => {
+    const dir = edited({ ".": A, "modules/m": TWINS[0] }, { ".": B, "modules/m": TWINS[1] });
+    const terminal = openTerminal(dir);
+    await terminal.enter("tfmoved release", "since v1.2.3", /ctrl-c quit/);
+    await terminal.press("a", "modules/m: terraform_data.a", "2 left");
+    await terminal.press("2", "Preview", "modules/m/moved.tf");
+    await terminal.press("w", "Wrote 3 blocks");
+    expect(readFileSync(join(dir, "modules/m/moved.tf"), "utf8")).toBe(`${move("a", "y")}\n${move("b", "x")}`);
   });
 });

@@ -36,11 +36,14 @@ function finish(release: Release, flags: ReleaseFlags): number {
   writeFiles(edits);
   announce(release, edits);
   process.stdout.write(render(release, flags));
-  if (!flags.check || release.findings.length === 0) return 0;
-  // The notes are for consumers, and do not say why the check failed.
-  for (const { message, fix, place } of flags.format === "markdown" ? release.findings : [])
-    process.stderr.write(renderDiagnostic("Error", { summary: message, remedy: fix.summary, place }, process.cwd()));
-  return 1;
+  // The notes are for consumers. They take every block for shipped, and leave the findings out.
+  const untold = flags.format === "markdown" ? release.findings : [];
+  for (const { rule, message: summary, fix, place } of untold) {
+    if (rule === "missing-move" && flags.write) continue;
+    const severity = flags.check ? "Error" : "Warning";
+    process.stderr.write(renderDiagnostic(severity, { summary, remedy: fix.summary, place }, process.cwd()));
+  }
+  return flags.check && release.findings.length > 0 ? 1 : 0;
 }
 
 function render(release: Release, flags: ReleaseFlags): string {

@@ -1,8 +1,10 @@
 import { basename, dirname, resolve } from "node:path";
+import type { ModuleCall } from "../../config/module.ts";
 import { readSettings } from "../../config/settings.ts";
-import { allNodes } from "../../config/tree.ts";
+import { allNodes, type ModuleNode } from "../../config/tree.ts";
 import type { Answer } from "../../model/answer.ts";
-import { entryOf, groupBy } from "../../model/collections.ts";
+import { entryOf, groupBy, memoize } from "../../model/collections.ts";
+import { InputError } from "../../model/diagnostic.ts";
 import type { FileTree } from "../../model/file-tree.ts";
 import type { ReportedBlock } from "../../model/report.ts";
 import { realPath } from "../../sources/disk.ts";
@@ -21,6 +23,7 @@ export function modulesComparer(
   const comparers = new Map<string, ReturnType<typeof moduleComparer>>();
   return async (answers) => {
     const comparisons = new Map<PublishedModule, ModuleComparison>();
+    const given = new Map<string, readonly Answer[]>();
     for (const module of modules) {
       const { before, after } = module;
       if (!before || !after) continue;
@@ -35,19 +38,42 @@ export function modulesComparer(
           equivalences: [...settings.equivalences, ...common.equivalences],
         }),
       );
-      comparisons.set(module, compare([...settings.answers, ...answersFor(module, answers)]));
+      const own = [...settings.answers, ...answersFor(module, answers)];
+      const inherited = allNodes(before.root).flatMap((node) => atCall(node, given.get(folderOf(module, node)) ?? []));
+      given.set(module.path, own);
+      const comparison = compare([...inherited, ...own]);
+      requireVisible(comparison.blocks, after.files);
+      comparisons.set(module, comparison);
     }
     return comparisons;
   };
+}
+
+function requireVisible(blocks: readonly ReportedBlock[], files: FileTree): void {
+  const file = [...new Set(blocks.map(({ file }) => file))].find((path) => files.hides?.(path));
+  if (!file) return;
+  const summary = "This link leads out of the repository, so blocks in it would not ship.";
+  throw new InputError({ summary, remedy: "Make it an ordinary file.", place: { file } });
+}
+
+/** A called module's answers, at its caller's addresses. Its moves need not be among them, as they are blocks by now. */
+function atCall(node: ModuleNode, answers: readonly Answer[]): Answer[] {
+  const prefixOf = ({ caller }: ModuleNode): string =>
+    caller ? `${prefixOf(caller.node)}module.${caller.call.name}${isKeyed(caller.call) ? "[*]" : ""}.` : "";
+  const isKeyed = ({ repetition }: ModuleCall) => repetition !== undefined && repetition.kind !== "enabled";
+  const prefix = prefixOf(node);
+  return answers.flatMap((answer): Answer[] => {
+    const from = prefix + answer.from;
+    if (answer.kind === "destroy") return [{ ...answer, from }];
+    return answer.kind === "not-move" ? [{ ...answer, from, to: prefix + answer.to }] : [];
+  });
 }
 
 export function proposedBlocks(comparisons: Comparisons): ReportedBlock[] {
   return [...comparisons.values()].flatMap(({ blocks }) => blocks);
 }
 
-export function folderOfBlock({ file }: ReportedBlock): string {
-  return realPath(dirname(file));
-}
+export const folderOfBlock = memoize(({ file }: ReportedBlock) => realPath(dirname(file)));
 
 /** No pattern of a `fileset` is likely to match it. */
 const PENDING = "tfmoved-pending-blocks.tf";

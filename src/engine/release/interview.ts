@@ -43,6 +43,22 @@ function roundOf(release: Release): ReleaseRound {
       const free = new Set([...offered, ...created.map(({ address }) => address)]);
       return [...free].filter((to) => kindOf(to) === kindOf(from)).map((to) => ({ to }));
     },
-    compare: () => [],
+    // Values that rest on the consumer's inputs have no spelling, so the rows only name the arguments.
+    compare({ root, from }, { to }) {
+      const { questions: open = [], moves: made = [] } = modules.get(root) ?? {};
+      const candidate = open.find((asked) => asked.from === from)?.candidates.find((other) => other.to === to);
+      const move = made.find((other) => other.from === from && other.to === to);
+      const agreeing =
+        candidate?.agreeing ?? move?.evidence.flatMap((item) => (item.kind === "attributes" ? item.attributes : []));
+      return [
+        ...((candidate ?? move)?.differing ?? []).map((path) => ({
+          path,
+          verdict: "differs" as const,
+          stored: "…",
+          configured: "(edited)",
+        })),
+        ...(agreeing ?? []).map((path) => ({ path, verdict: "same" as const, stored: "…", configured: "…" })),
+      ];
+    },
   };
 }

@@ -2,7 +2,7 @@ import lt from "semver/functions/lt.js";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { Engine } from "../../model/layout.ts";
 import type { Bump, NestedRelease, ReleaseReport } from "../../model/release.ts";
-import type { FromTo } from "../../model/report.ts";
+import type { FromTo, ReportedBlock } from "../../model/report.ts";
 import { compareText } from "../../model/value.ts";
 import { simulate } from "../../moves/simulate.ts";
 import { type RefusedBlock, refusedBlocks } from "../existing.ts";
@@ -25,13 +25,13 @@ interface Compared {
 
 export async function reportOf(compared: Compared, allowDeletedBlocks: boolean): Promise<ReleaseReport> {
   const { folder, last, engine, modules, comparisons } = compared;
+  const blocks = proposedBlocks(comparisons).sort((a, b) => compareText(a.file, b.file));
   const judged = modules
     .toSorted((a, b) => compareText(a.dir, b.dir))
-    .map((module) => judge(module, comparisons, engine));
+    .map((module) => judge(module, comparisons, blocks, engine));
   const releases = judged.map(({ changes }) => changes);
   const lineages = judged.flatMap(({ lineage }) => lineage ?? []);
   const refused = judged.flatMap(({ refused }) => refused);
-  const blocks = proposedBlocks(comparisons);
   const bump = leastBump(releases, last.version);
   // The folder may hold nothing but `modules/`.
   const { dir: _, ...own } = releases.find(({ dir }) => dir === ".") ?? unchanged(".", "kept");
@@ -60,12 +60,13 @@ function unchanged(dir: string, status: NestedRelease["status"]): NestedRelease 
 function judge(
   module: PublishedModule,
   comparisons: Comparisons,
+  blocks: readonly ReportedBlock[],
   engine: Engine,
 ): { changes: NestedRelease; lineage?: Lineage; refused: RefusedBlock[] } {
   const { dir, after } = module;
   if (!after) return { changes: unchanged(dir, "deleted"), refused: [] };
   const comparison = comparisons.get(module);
-  const lineage = lineageOf(module, after, engine, proposedBlocks(comparisons), comparison);
+  const lineage = lineageOf(module, after, engine, blocks, comparison);
   const requires = requirementOf(after.root, lineage.layout);
   if (!comparison) {
     const refused = refusedBlocks(simulate([], lineage.layout).refusals, after.root);

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { groupBy } from "../../model/collections.ts";
 import type { Rekeyed } from "../../model/module-changes.ts";
 import type { NestedRelease, Release, ReleaseFinding } from "../../model/release.ts";
 import type { FromTo } from "../../model/report.ts";
 import { reportParts, type View } from "../listing.ts";
+import { some } from "../phrases.ts";
 import { counted, type Paint, printable, renderPlace, shellWord, shownPath } from "../terminal.ts";
 import { describeBump, describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
 
@@ -14,25 +16,34 @@ export interface ReleaseContext {
   readonly mode: "report" | "write" | "check";
 }
 
+const MAX_MODULES = 20;
+
+const arrow = ({ from, to }: FromTo) => `  ${from} → ${to}`;
+
 export function renderRelease(release: Release, context: ReleaseContext): string {
   const { name, commit } = release.base;
+  const pending = new Set(release.blocks.map(arrow));
+  const modules = modulesOf(release)
+    .map((module) => moduleSections(module, pending, context))
+    .filter(({ length }) => length > 0);
+  const more = modules.length - MAX_MODULES;
   const sections = [
     `Since ${printable(name)}${commit && !commit.startsWith(name) ? ` (${commit.slice(0, 7)})` : ""}`,
-    ...modulesOf(release).flatMap((module) => moduleSections(release, module, context)),
+    ...modules.slice(0, MAX_MODULES).flat(),
+    ...(more > 0 ? [`… and ${counted(more, "more module")}; --format json lists all`] : []),
     ...findingsSection(release, context),
     [describeBump(release), ...requirements(release), ...nextSteps(release, context)].join("\n"),
   ];
   return `${sections.join("\n\n")}\n`;
 }
 
-function moduleSections(release: Release, module: NestedRelease, context: ReleaseContext): string[] {
+function moduleSections(module: NestedRelease, pending: ReadonlySet<string>, context: ReleaseContext): string[] {
   const { section, move, question, marked } = reportParts(context);
   const { dir, status } = module;
   const name = dir === "." ? "The module" : printable(dir);
   if (status === "new") return [`${name} is new.`];
   if (status === "deleted") return [context.paint("red", `${name} is deleted, which breaks whoever calls it.`)];
 
-  const arrow = ({ from, to }: FromTo) => `  ${from} → ${to}`;
   const block: View<FromTo> = { pattern: arrow, lines: (item) => [arrow(item)] };
   const rekeyed: View<Rekeyed> = {
     pattern: arrow,
@@ -43,8 +54,8 @@ function moduleSections(release: Release, module: NestedRelease, context: Releas
   };
   const isOwn = ({ within }: { within?: string }) => within === undefined;
   const moves = module.moves.filter(isOwn).map((item) => ({ ...item, via: "block" as const }));
-  const proposed = new Set([...module.moves, ...release.blocks].map(arrow));
-  const present = module.addedBlocks.filter((item) => !proposed.has(arrow(item)));
+  const proposed = new Set(module.moves.map(arrow));
+  const present = module.addedBlocks.filter((item) => !proposed.has(arrow(item)) && !pending.has(arrow(item)));
   const titled = (title: string) => (dir === "." ? title : `${name}: ${title}`);
   return [
     section("green", titled("Moves"), moves, move),
@@ -72,12 +83,16 @@ function findingsSection({ findings }: Release, context: ReleaseContext): string
 }
 
 function requirements(release: Release): string[] {
-  return modulesOf(release).flatMap(({ dir, requires }) => {
+  const said = modulesOf(release).flatMap(({ dir, requires }) => {
     if (!requires || (dir !== "." && !requires.allowsLess)) return [];
-    const where = dir === "." ? "" : `${printable(dir)}: `;
     const caveat = requires.allowsLess ? ", and required_version allows less: raise it" : "";
-    return `${where}${describeRequirement(release, requires)}${caveat}.`;
+    return { dir, text: `${describeRequirement(release, requires)}${caveat}.` };
   });
+  return Array.from(
+    groupBy(said, ({ text }) => text),
+    ([text, own]) =>
+      own.every(({ dir }) => dir === ".") ? text : `In ${printable(some(own.map(({ dir }) => dir)))}: ${text}`,
+  );
 }
 
 function nextSteps(release: Release, { cwd, flags, mode }: ReleaseContext): string[] {
@@ -88,7 +103,7 @@ function nextSteps(release: Release, { cwd, flags, mode }: ReleaseContext): stri
     return `  ${printable(words.map(shellWord).join(" "))}`;
   };
   const steps: string[] = [];
-  const files = [...new Set(blocks.map(({ file }) => shownPath(file, cwd)))].join(", ");
+  const files = some([...new Set(blocks.map(({ file }) => file))].map((file) => shownPath(file, cwd)));
   const amount = counted(blocks.length, "block");
   if (blocks.length > 0)
     steps.push(
