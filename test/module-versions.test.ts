@@ -84,6 +84,22 @@ describe("ships", () => {
     );
   });
 
+  test("the heir of a split, by the default of a new optional attribute", async () => {
+    const files = (attributes) => `variable "files" {\ntype = map(object({ content = string${attributes} }))\n}\n`;
+    const file = (name, filter) =>
+      block(
+        `github_file.${name}`,
+        `for_each = { for k, v in var.files : k => v${filter} }`,
+        "file = each.key",
+        "content = each.value.content",
+      );
+    const after =
+      files(", managed = optional(bool, true)") + file("loose", " if !v.managed") + file("strict", " if v.managed");
+    expect(await changes(files("") + file("default", ""), after)).toEqual(
+      only({ blocks: ["github_file.default -> github_file.strict"] }),
+    );
+  });
+
   test("a literal key among those that the consumer chooses", async () => {
     const rules = (key) =>
       inputs("extra") +

@@ -11,7 +11,7 @@ import { Evaluator } from "./evaluator.ts";
 import { supports } from "./features.ts";
 import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
 import type { Project } from "./project.ts";
-import { withoutSecrets } from "./secrets.ts";
+import { withoutSecrets } from "./secrets/keys.ts";
 import { matchAcrossTypes } from "./successors.ts";
 import { divertedByVariableFiles } from "./variable-files.ts";
 import type { VersionComparison } from "./versions/compare.ts";

@@ -4,7 +4,8 @@ import { DataSources } from "../evaluate/data-sources.ts";
 import type { Host } from "../evaluate/expression.ts";
 import { type Evaluation, type EvaluationInputs, evaluateConfiguration } from "../evaluate/inventory.ts";
 import { retiredProviders } from "../evaluate/providers.ts";
-import { rootVariables } from "../evaluate/variables.ts";
+import type { Type } from "../evaluate/types.ts";
+import { rootVariables, variableType } from "../evaluate/variables.ts";
 import { parseTemplateFile } from "../hcl/expressions.ts";
 import type { Expression } from "../hcl/syntax.ts";
 import { InputError } from "../model/diagnostic.ts";
@@ -52,6 +53,10 @@ export class Evaluator {
 
     evaluator.variables = await evaluator.variablesFrom(project.assignments);
     return evaluator;
+  }
+
+  typeOf(variable: string): Type | undefined {
+    return variableType(this.root.module.variables.get(variable), this.#host);
   }
 
   variablesFrom(assignments: Project["assignments"]): Promise<Map<string, Value>> {

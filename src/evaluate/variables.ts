@@ -39,6 +39,10 @@ function declared(variable: Variable, host: Host): { type: Type | undefined; def
   return result;
 }
 
+export function variableType(variable: Variable | undefined, host: Host): Type | undefined {
+  return variable && declared(variable, host).type;
+}
+
 /** What a variable holds when it is given this, or nothing; `undefined` if it needs a value and has none. */
 export function variableValue(variable: Variable, given: Value | undefined, host: Host): Value | undefined {
   const { type, default: otherwise } = declared(variable, host);

@@ -1,3 +1,5 @@
+import { ALWAYS, both, exclude } from "../../evaluate/symbolic/exclusion.ts";
+import { newAttributesAtDefault } from "../../evaluate/symbolic/new-attributes.ts";
 import { isNothing } from "../../evaluate/symbolic/possible.ts";
 import { Sketcher } from "../../evaluate/symbolic/sketch.ts";
 import type { Answer } from "../../model/answer.ts";
@@ -39,11 +41,19 @@ export async function outlineVersions(older: Evaluator, newer: Evaluator): Promi
   const defaults = [...newer.variables].filter(([name, value]) => !was.has(name) && isKnown(value));
   const switchedOn = defaults.filter(([, value]) => !isOff(value));
   const before = await outlineOf(older, new Map(), sketcher);
+  const atDefaults = await outlineOf(newer, new Map(defaults), sketcher);
+  const unset = [...is.keys()]
+    .flatMap((name) => newAttributesAtDefault(`var.${name}`, older.typeOf(name), newer.typeOf(name)))
+    .reduce(both, ALWAYS);
+  const instances = atDefaults.instances.filter(
+    ({ address }) => unset === ALWAYS || !exclude(atDefaults.conditionOf(address), unset),
+  );
+  const anyOff = switchedOn.length < defaults.length || instances.length < atDefaults.instances.length;
   return {
     before,
     objects: declaredObjects(before.instances, before.evaluation.providers),
-    after: await outlineOf(newer, new Map(defaults), sketcher),
-    optedIn: switchedOn.length < defaults.length ? await outlineOf(newer, new Map(switchedOn), sketcher) : undefined,
+    after: { ...atDefaults, instances },
+    optedIn: anyOff ? await outlineOf(newer, new Map(switchedOn), sketcher) : undefined,
   };
 }
 

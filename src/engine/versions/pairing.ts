@@ -6,7 +6,7 @@ import type { Answer } from "../../model/answer.ts";
 import { groupBy, only } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Layout } from "../../model/layout.ts";
-import type { Pair, Proposal, Question } from "../../model/proposal.ts";
+import { candidateOf, type Pair, type Proposal, type Question } from "../../model/proposal.ts";
 import { EMPTY_STATE } from "../../sources/state.ts";
 import { withRulings } from "../answers/rulings.ts";
 import { applyExistingBlocks, type Standing } from "../existing.ts";
@@ -72,7 +72,15 @@ export function pairVersions(
     const holders = groupBy(pairs.values(), ({ instance }) => instance.id);
     for (const pair of found.pairs) {
       const isFree = (holders.get(pair.instance.id) ?? []).every(({ object }) => excludes(object, pair.object));
-      if (isFree && !pairs.has(pair.object)) pairs.set(pair.object, pair);
+      if (pairs.has(pair.object)) continue;
+      if (isFree) pairs.set(pair.object, pair);
+      else
+        questions.set(pair.object, {
+          object: pair.object,
+          doubt: "occupied",
+          candidates: [candidateOf(pair)],
+          candidateCount: 1,
+        });
     }
     for (const question of found.questions) {
       if (together.includes(question.object)) questions.set(question.object, question);

@@ -1,4 +1,4 @@
-import { isPrimitive, isUnknown, primitiveText, type Value } from "../../model/value.ts";
+import { isPrimitive, isUnknown, type Primitive, primitiveText, type Value } from "../../model/value.ts";
 import { type Guard, isDeferred } from "./possible.ts";
 import type { Sketcher } from "./sketch.ts";
 
@@ -33,6 +33,16 @@ function either(conditions: readonly Condition[]): Condition {
   return cases.length > MAX_CASES ? ALWAYS : cases;
 }
 
+/** `subject` is spelled as by `Sketcher.exactly`. Of a collection, nothing is said. */
+export function isSetTo(subject: string, value: Value): Condition {
+  if (typeof value === "boolean") return [[{ subject, constant: "true", holds: value }]];
+  return value === null || isPrimitive(value) ? [[{ subject, constant: constantOf(value), holds: true }]] : ALWAYS;
+}
+
+function constantOf(value: Primitive | null): string {
+  return value === null ? "\0null" : primitiveText(value);
+}
+
 /** Whether no inputs meet both. */
 export function exclude(left: Condition, right: Condition): boolean {
   return both(left, right).length === 0;
@@ -63,7 +73,7 @@ export function conditionOf(when: readonly (readonly Guard[])[], sketcher: Sketc
     const equal = (operation === "==") === holds;
     // What is not `false` may be null as well as `true`.
     if (typeof constant === "boolean" && equal) return of(subject, constant);
-    return fact(subject, constant === null ? "\0null" : primitiveText(constant), equal);
+    return fact(subject, constantOf(constant), equal);
   };
   return either(when.map((guards) => guards.map(({ condition, holds }) => of(condition, holds)).reduce(both, ALWAYS)));
 }

@@ -1,11 +1,11 @@
-import { BlockError } from "../config/blocks.ts";
-import { allNodes } from "../config/tree.ts";
-import type { Evaluation } from "../evaluate/inventory.ts";
-import { textsIn } from "../match/spelling.ts";
-import { wordKeys } from "../model/address.ts";
-import type { MissingInput } from "../model/unknown.ts";
-import { inputsBehindKeys } from "./assumptions.ts";
-import type { Evaluator } from "./evaluator.ts";
+import { BlockError } from "../../config/blocks.ts";
+import { allNodes } from "../../config/tree.ts";
+import type { Evaluation } from "../../evaluate/inventory.ts";
+import { textsIn } from "../../match/spelling.ts";
+import { wordKeys } from "../../model/address.ts";
+import type { MissingInput } from "../../model/unknown.ts";
+import { inputsBehindKeys } from "../assumptions.ts";
+import type { Evaluator } from "../evaluator.ts";
 
 /** A report shows keys and the names of missing files, which are the two ways in for a sensitive variable's value. */
 export function withoutSecrets({ root, variables }: Evaluator, evaluation: Evaluation): Evaluation {
