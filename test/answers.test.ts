@@ -238,6 +238,24 @@ describe("saved answers", () => {
     expect((await outcome(dir)).report.destroyed[0].confirmed).toBeUndefined();
   });
 
+  test("a destruction holds between a state and a base, either way", async () => {
+    const before = folderWith({ "main.tf": block("x_db.a", 'id = "configured"') + block("x_db.b") });
+    const dir = project({ "x_db.a": { id: "db-1" }, "x_db.b": { id: "db-2" } }, block("x_other.k"));
+    tfmoved(dir, ["suggest", "--destroy", "x_db.a", "--write"]);
+    tfmoved(dir, ["suggest", "--base", before, "--destroy", "x_db.b", "--write"]);
+    for (const options of [{}, { base: before }])
+      expect((await outcome(dir, options)).report.destroyed).toMatchObject([{ confirmed: true }, { confirmed: true }]);
+  });
+
+  test("under a base, the listed states are not read, nor a file outside the code", async () => {
+    const [before, outside] = [folderWith({ "main.tf": block("x_db.a") }), folderWith({ "a.tfvars": "" })];
+    const dir = folderWith({ "main.tf": block("x_other.k") });
+    save(dir, { environments: { prod: { state: "missing.tfstate" } } });
+    expect((await outcome(dir, { base: before })).destroyed).toEqual(["x_db.a"]);
+    save(dir, { environments: { prod: { workspace: "prod", varFiles: [join(outside, "a.tfvars")] } } });
+    await expect(outcome(dir, { base: before })).rejects.toThrow("lies outside the code");
+  });
+
   test("a destruction that is tied to no object gives way to proof", async () => {
     const dir = twins(["a"], ["x"]);
     save(dir, { destroy: [{ address: "x_key.a" }] });

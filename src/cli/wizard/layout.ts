@@ -1,4 +1,5 @@
 import stringWidth from "fast-string-width";
+import { parsePattern } from "../../model/address-pattern.ts";
 import type { Located } from "../../model/report.ts";
 import { type Paint, printable, shownPath } from "../../output/terminal.ts";
 
@@ -50,11 +51,13 @@ export function bullet(sign: string, text: string, { width }: Canvas, maxLines =
   return wrap(text, width - 2, maxLines).map((line, index) => `${index === 0 ? sign : " "} ${line}`);
 }
 
-/** The shorter end leaves its room to the longer. */
+/** Short of room, the second end loses the type that it repeats. Then the shorter end leaves its room to the longer. */
 export function arrow(from: string, to: string, width: number): string {
   const room = width - 3;
-  const left = clip(from, Math.max(Math.floor(room / 2), room - stringWidth(to)));
-  return `${left} → ${clip(to, room - stringWidth(left))}`;
+  const type = stringWidth(from + to) > room ? parsePattern(from)?.resource?.type : undefined;
+  const right = type ? to.replace(`${type}.`, "….") : to;
+  const left = clip(from, Math.max(Math.floor(room / 2), room - stringWidth(right)));
+  return `${left} → ${clip(right, room - stringWidth(left))}`;
 }
 
 export function heading(title: string, aside: string, { width, paint }: Canvas): string {
