@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { prune } from "../src/engine/prune/prune.ts";
-import { writeFiles as save } from "../src/output/write.ts";
+import { prune, writeFiles as save } from "../src/index.ts";
 import { describeWith } from "./support/binaries.ts";
 import { block, plannedChanges, run, stateOf, tfmoved } from "./support/project.ts";
+import { describeWithS3, s3Root } from "./support/s3.ts";
 import { folderWith, writeFiles } from "./support/workspace.ts";
 
 const moved = (from, to) => `moved {\n  from = ${from}\n  to   = ${to}\n}\n`;
@@ -57,10 +57,10 @@ describe("which states count", () => {
     ["without the state of eu", { ".tfmoved.json": listing }],
     ["without the state of prod", { "terraform.tfstate.d/prod/terraform.tfstate": '{"version": 4, "resou' }],
     ["without the state of qa", { ".tfmoved.json": '{"version": 1, "environments": {"qa": {"workspace": "typo"}}}' }],
-    ["without the list of workspaces", backend],
+    ["Nothing is pruned. The state is in the s3 backend", backend],
     ["No state with any object", { "terraform.tfstate": "" }],
     ["forms a cycle", { "more.tf": moved("x_q.d", "x_q.a") }],
-    ["joins a module to a resource", { "more.tf": moved("x_q.e", "module.e") }],
+    ["not of one kind", { "more.tf": moved("x_q.e", "module.e") }],
   ])("it refuses: %s", (cause, files) => {
     const dir = chain(files);
     const before = read(dir);
@@ -216,5 +216,19 @@ describeWith("terragrunt", "a unit", () => {
     const verdicts = await pruned(dir, { environment: process.env });
     expect(verdicts).toEqual({ "terraform_data.a": "applied", "terraform_data.c": "shared" });
     expect([read(dir), read(top, "source/history.tf").length > 0]).toEqual(["", true]);
+  });
+});
+
+describeWithS3("terraform", "a remote backend", () => {
+  test("has each of its workspaces read", async () => {
+    const dir = await s3Root("terraform", { "main.tf": block("terraform_data.a") });
+    run("terraform", dir, "apply", "-auto-approve");
+    run("terraform", dir, "workspace", "new", "staging");
+    writeFiles(dir, {
+      "main.tf": block("terraform_data.b"),
+      "moved.tf": moved("terraform_data.a", "terraform_data.b"),
+    });
+    run("terraform", dir, "apply", "-auto-approve");
+    expect(await pruned(dir, { environment: process.env })).toEqual({ "terraform_data.a": "pending default" });
   });
 });

@@ -21,13 +21,13 @@ export interface KnownState {
 }
 
 /** Says what could not be read, since the cause seldom does. */
-async function reading<T>(what: string, read: Promise<T>, hint = ""): Promise<T> {
+async function reading<T>(refusal: string, read: Promise<T>, hint = ""): Promise<T> {
   try {
     return await read;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { summary, remedy, place } = error.diagnostic;
-    throw new InputError({ summary: `Nothing is pruned without ${what}. ${summary}`, remedy: remedy + hint, place });
+    throw new InputError({ summary: `${refusal} ${summary}`, remedy: remedy + hint, place });
   }
 }
 
@@ -36,8 +36,8 @@ export async function openKnownStates(options: PruneOptions): Promise<KnownState
   const { state: files = [], workspaces: ask = true, ...base } = options;
   const dir = resolve(base.dir ?? ".");
   const { environments } = readSettings(diskTree(dir));
-  const hint = " If saved states are all that there are, add --no-workspaces.";
-  const workspaces = ask ? await reading("the list of workspaces", listWorkspaces(base), hint) : [];
+  const hint = files.length + environments.length > 0 ? " If the named states are all, add --no-workspaces." : "";
+  const workspaces = ask ? await reading("Nothing is pruned.", listWorkspaces(base), hint) : [];
 
   const choices: (SuggestOptions & { name: string })[] = [
     ...environments.map(({ name, state, workspace, varFiles }) => {
@@ -54,7 +54,7 @@ export async function openKnownStates(options: PruneOptions): Promise<KnownState
     // A workspace that the backend lists may never have been applied.
     const allowMissingState = workspaces.some((workspace) => workspace === choice.workspace);
     const opening = openProject({ ...base, ...choice, allowMissingState });
-    states.push({ name, project: await reading(`the state of ${name}`, opening) });
+    states.push({ name, project: await reading(`Nothing is pruned without the state of ${name}.`, opening) });
   }
   if (states.every(({ project }) => project.state.objects.length === 0)) {
     throw new InputError({

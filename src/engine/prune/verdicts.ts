@@ -1,12 +1,11 @@
-import { BlockError } from "../../config/blocks.ts";
-import { allNodes } from "../../config/tree.ts";
 import { entryOf } from "../../model/collections.ts";
 import type { KeepReason } from "../../model/pruning.ts";
 import { missedStatements, pendingStatements, reachesHiddenModule } from "../../moves/needed.ts";
 import { orderStatements } from "../../moves/order.ts";
 import { instancePath } from "../../moves/path.ts";
+import type { Refusal } from "../../moves/simulate.ts";
 import { isMismatched, placedBlocks, type Statement, statementsOf } from "../../moves/statement.ts";
-import { occupants } from "../existing.ts";
+import { occupants, RefusedBlocks, refusedBlocks } from "../existing.ts";
 import { type OwnBlock, ownBlocks, unevaluatedLayout } from "./blocks.ts";
 import type { KnownState } from "./states.ts";
 
@@ -20,18 +19,15 @@ function prepare({ name, project }: KnownState) {
   const layout = unevaluatedLayout(project);
   const statements = statementsOf(layout);
   // Such blocks move nothing, and so would look applied.
-  const mismatched = layout.modules.flatMap(placedBlocks).find(isMismatched);
-  const refused = mismatched ?? orderStatements(statements).cycles[0]?.[0]?.source;
-  const all = refused ? allNodes(project.root).flatMap(({ module }) => module.moved) : [];
-  const origin = all.find((moved) => moved === refused?.block)?.origin;
-  if (origin) {
-    const cause = mismatched ? "joins a module to a resource" : "forms a cycle with others";
-    throw new BlockError(
-      origin,
-      `This block ${cause}, which Terraform refuses.`,
-      "Mend it first: see `tfmoved check`.",
-    );
-  }
+  const mismatched = layout.modules.flatMap(placedBlocks).filter(isMismatched);
+  const cyclic = orderStatements(statements).cycles.flatMap((cycle) => cycle.flatMap(({ source }) => source ?? []));
+  const refusals = [
+    ...mismatched.map((source): Refusal => ({ ...source, rule: "mismatched" })),
+    ...cyclic.map((source): Refusal => ({ ...source, rule: "cyclic" })),
+  ];
+  const [refused, ...others] = refusedBlocks(refusals, project.root);
+  if (refused) throw new RefusedBlocks(refused, others);
+
   const blocks = ownBlocks(project);
   const blockOf = ({ source }: Statement) => source && blocks.get(source.block);
   return { name, layout, statements, blocks, blockOf, objects: occupants(project.state).map(instancePath) };
