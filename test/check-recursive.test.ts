@@ -1,6 +1,7 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { describeWith } from "./support/binaries.ts";
 import { checked } from "./support/check.ts";
 import { commit, GIT_ENVIRONMENT, repositoryWith } from "./support/git.ts";
 import { block, stateOf, tfmoved } from "./support/project.ts";
@@ -112,4 +113,24 @@ test("refuses what is for one root, and a folder with none", async () => {
   const dir = monorepo();
   await expect(checked(dir, { recursive: true, state: "x" })).rejects.toThrow("--state is for one root module");
   await expect(checked(join(dir, "data"), { recursive: true })).rejects.toThrow("no root module");
+});
+
+describeWith("terragrunt", "units", () => {
+  test("are the roots, and a finding lies in their source, not in its copy", async () => {
+    const dir = repositoryWith();
+    const local =
+      'remote_state {\nbackend = "local"\nconfig = { path = "${get_terragrunt_dir()}/terraform.tfstate" }\n}\n';
+    const main = (name) =>
+      `terraform {\nbackend "local" {}\n}\n${block(`terraform_data.${name}`, 'input = "acme-logs-0417"')}`;
+    writeFiles(dir, {
+      "live/terragrunt.hcl": `terraform {\nsource = "../modules//app"\n}\n${local}`,
+      "live/terraform.tfstate": stateOf({ "terraform_data.a": { input: { value: "acme-logs-0417", type: "string" } } }),
+      "modules/app/main.tf": main("b"),
+    });
+    expect(await checked(dir, { recursive: true, environment: process.env })).toMatchObject({
+      roots: ["live"],
+      errors: [],
+      found: ["missing-move modules/app/main.tf:4"],
+    });
+  });
 });

@@ -266,6 +266,15 @@ describe("findings against a base", () => {
   });
 });
 
+test("a pending block whose destination has since been deleted is not at fault", async () => {
+  const pending = moved("aws_s3_bucket.a", "aws_s3_bucket.b");
+  const state = Buffer.from(stateOf({ "aws_s3_bucket.a": stored() }));
+  expect(await sinceBase(bucket("b") + pending, pending, { state })).toMatchObject({
+    found: [],
+    deleted: ["aws_s3_bucket.a"],
+  });
+});
+
 describe("the command", () => {
   const repository = () => change({ "infra/main.tf": bucket("a") }, { "infra/main.tf": bucket("b") });
   const checkIn = (cwd, ...args) => tfmoved(cwd, ["check", "--base", "HEAD~1", ...args], { env: GIT_ENVIRONMENT });

@@ -7,7 +7,7 @@ import { describeStakes } from "./stakes.ts";
 import { counted, type Paint, printable, renderDiagnostic, renderPlace, shellWord, shownPath } from "./terminal.ts";
 
 /** Beyond these the report no longer reads at a glance, and JSON has the rest. */
-const MAX_FINDINGS = 50;
+const MAX_FINDINGS = 30;
 const MAX_BLOCKS = 12;
 
 interface Context {

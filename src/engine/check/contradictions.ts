@@ -40,6 +40,7 @@ export async function contradictedBlocks(analysis: Analysis): Promise<Fault[]> {
       objects: all.map((entry) => entry.pair.object),
       summary: `This block takes ${formatAddress(pair.object.address)} to ${pair.instance.id}, but the evidence shows that ${truth}.${more}`,
       remedy: `Correct the block, or delete it and run tfmoved again. If it is right, say so with --not-move ${formatAddress(proof.object.address)}=${proof.instance.id}.`,
+      remedyByBlocks: "Delete the block, and add:",
     };
   });
 }

@@ -16,6 +16,8 @@ export interface Fault {
   /** It speaks of the first object. */
   readonly summary: string;
   readonly remedy: string;
+  /** The remedy where there are blocks to show, which it leads up to. */
+  readonly remedyByBlocks: string;
 }
 
 /** Only so many free addresses are searched for the one that was meant. */
@@ -41,7 +43,10 @@ export function destructiveBlocks(analysis: Analysis): Fault[] {
       const implied = formatAddress(found.implied);
       return taken.has(implied) ? counterpart?.id === implied : true;
     }
-    if (found.cause === "occupied" || !found.keyOf || counterpart) return true;
+    if (found.cause === "occupied") return true;
+    // The block was right when it was written. Its destination has since been renamed or deleted.
+    if (project.earlier && !project.stateless && isDeclared(address, project.earlier.evaluation.layout)) return false;
+    if (!found.keyOf || counterpart) return true;
     // The key may be there in another environment, and switched off in this one.
     const expansion = declarationsOf(layout).expansionAt(found.keyOf);
     const varies = expansion?.keyedByInputs || [...inputsBehindKeys(evaluator.root, address)].length > 0;
@@ -88,16 +93,19 @@ function describe({ object, address }: Standing, found: Blame, nearest: string |
       return {
         summary: `This block takes ${from} to ${at}, which is not declared, ${destroys}${hint}`,
         remedy: `Correct its destination. ${otherwise}`,
+        remedyByBlocks: "Correct its destination or, if any state has applied the block, add:",
       };
     case "occupied":
       return {
         summary: `This block finds ${formatAddress(found.block.to)} occupied and leaves ${from} behind, ${destroys}${hint}`,
         remedy: `Give it a free destination, or move the occupant first. ${otherwise}`,
+        remedyByBlocks: "Give it a free destination, or add:",
       };
     case "suppresses":
       return {
         summary: `This block suppresses the implied move from ${at} to ${nearest}, which leaves ${from} undeclared, ${destroys}`,
         remedy: "Write that move out as a block.",
+        remedyByBlocks: "Add this block:",
       };
   }
 }

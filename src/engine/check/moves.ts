@@ -29,27 +29,25 @@ export async function moveFindings(scene: Scene, { destructive, contradicted }: 
   const needed = groupBy(neededBlocks(scene), ({ addresses }) =>
     addresses.every((address) => faultOf.has(address)) ? faultOf.get(addresses[0] ?? "") : undefined,
   );
-  const alike = groupBy(needed.get(undefined) ?? [], ({ reported: { file, from, to } }) =>
-    [file, patternOf(from), patternOf(to)].join(" "),
-  );
+  const alike = groupBy(needed.get(undefined) ?? [], ({ reported: { file, to } }) => `${patternOf(to)} ${file}`);
   const scripted = groupBy(
     scene.moves.filter(({ via }) => via !== "block"),
-    ({ from, to, toRoot }) => [patternOf(from), patternOf(to), toRoot].join(" "),
+    ({ to, toRoot, conflicting }) => [patternOf(to), toRoot, conflicting].join(" "),
   );
 
-  const ofFault = async (rule: "destructive-block" | "contradicted-block", fault: Fault, summary: string) => {
+  const ofFault = async (rule: "destructive-block" | "contradicted-block", fault: Fault) => {
     const mending = needed.get(fault);
     return scene.finding(rule, {
       place: await placeOfBlock(scene.analysis.project, fault.origin),
       message: fault.summary,
       addresses: addressesOf(fault),
-      fix: mending ? pasting(summary, mending) : { summary: fault.remedy },
+      fix: mending ? pasting(fault.remedyByBlocks, mending) : { summary: fault.remedy },
     });
   };
   return (
     await Promise.all([
-      ...destructive.map((fault) => ofFault("destructive-block", fault, `${fault.remedy} Keeping it, add:`)),
-      ...contradicted.map((fault) => ofFault("contradicted-block", fault, "Delete the block, and add:")),
+      ...destructive.map((fault) => ofFault("destructive-block", fault)),
+      ...contradicted.map((fault) => ofFault("contradicted-block", fault)),
       ...Array.from(alike.values(), (blocks) => missingBlocks(scene, blocks)),
       ...Array.from(scripted.values(), (moves) => missingScript(scene, moves)),
     ])
@@ -71,7 +69,10 @@ function neededBlocks({ analysis, moves, suggested, mended }: Scene): Needed[] {
     for (const { source } of journey ? [...journey.movedBy, ...journey.blockedIn] : [])
       append(served, source?.block, address);
   }
-  return Array.from(suggested, ([block, entry]) => ({ ...entry, addresses: served.get(block) ?? [] }));
+  // With no state, a move may be of a whole block whose instances are unknown.
+  const byDestination = groupBy(moves, ({ to }) => to);
+  const wholes = ({ destination }: Suggested) => byDestination.get(formatAddress(destination))?.map(({ from }) => from);
+  return Array.from(suggested, ([block, entry]) => ({ ...entry, addresses: served.get(block) ?? wholes(entry) ?? [] }));
 }
 
 /** A fix has one file. Blocks for any other come up once these are in. */

@@ -5,11 +5,9 @@ import { describeDoubt } from "../../output/phrases.ts";
 import { placeOfAddress } from "./places.ts";
 import { addressOf, andOthers, patternOf, type Scene } from "./scene.ts";
 
-/** One finding for the questions that lead from one block to another for one reason. */
+/** One finding for the questions that lead to one block for one reason. */
 export async function questionFindings(scene: Scene, questions: readonly ReportedQuestion[]): Promise<Finding[]> {
-  const groups = groupBy(questions, ({ from, reason, candidates: [best] }) =>
-    [patternOf(from), best && patternOf(best.to), reason].join(" "),
-  );
+  const groups = groupBy(questions, ({ reason, candidates: [best] }) => [best && patternOf(best.to), reason].join(" "));
   const findings: Finding[] = [];
   for (const alike of groups.values()) {
     const [first] = alike;
