@@ -238,9 +238,19 @@ describe("findings against a base", () => {
     ]);
   });
 
+  test("an upgrade passes with a warning once the new version is installed", async () => {
+    const dir = change(registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"'));
+    const Modules = [{ Key: "vpc", Source: "acme/vpc/aws", Version: "2.0.0", Dir: ".terraform/modules/vpc" }];
+    writeFiles(dir, {
+      ".terraform/modules/modules.json": JSON.stringify({ Modules }),
+      ".terraform/modules/vpc/main.tf": bucket("a"),
+    });
+    const { found, warnings } = await checked(dir, { base: "HEAD~1" });
+    expect([found, warnings.map(({ summary }) => summary)]).toEqual([[], [expect.stringContaining("cannot be seen")]]);
+  });
+
   test("the input that an unevaluated block needs turns it into a proof", async () => {
     const dir = change(keyed("name"), keyed("lower(name)").replace("each.key", "each.value"));
-    writeFiles(dir, { "names.tfvars": 'names = ["Logs"]' });
     const variables = [{ file: join(folderWith({ "x.tfvars": 'names = ["Logs"]' }), "x.tfvars") }];
     expect((await checked(dir, { base: "HEAD~1", variables })).rules).toEqual(["missing-move"]);
   });

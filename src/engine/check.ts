@@ -12,6 +12,7 @@ import { placeOfBlock } from "./check/places.ts";
 import { selectRoots } from "./check/recursive.ts";
 import { type Scene, scenesOf } from "./check/scene.ts";
 import { analyseSoundly } from "./check/sound.ts";
+import { upgradeWarnings } from "./check/warnings.ts";
 import { suggestionOf } from "./suggest.ts";
 import { openTargets, type Request } from "./targets.ts";
 
@@ -92,6 +93,7 @@ async function checkTogether(request: CheckRequest, command: Scene["command"]): 
   }
   const findings = [...refusals, ...judgements.flatMap((each) => each.findings)];
   const { forecast, moves, created, forgotten } = suggestion;
+  const upgrades = await Promise.all(analyses.map(upgradeWarnings));
   const messages = new Set(findings.map(({ message }) => message));
   return {
     findings,
@@ -102,7 +104,7 @@ async function checkTogether(request: CheckRequest, command: Scene["command"]): 
     destroyed: judgements.flatMap((each) => each.destroyed),
     created,
     forgotten,
-    warnings: suggestion.warnings.filter(({ summary }) => !messages.has(summary)),
+    warnings: [...suggestion.warnings.filter(({ summary }) => !messages.has(summary)), ...upgrades.flat()],
   };
 }
 
