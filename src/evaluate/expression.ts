@@ -75,7 +75,8 @@ function resolve(expression: Expression, scope: Scope): Value | Namespace {
 }
 
 function evaluateObject(items: readonly ObjectItem[], scope: Scope): Value {
-  const keysAndValues = items.flatMap(({ key, value }) => [evaluate(key, scope), evaluate(value, scope)]);
+  const keysAndValues: Value[] = [];
+  for (const { key, value } of items) keysAndValues.push(evaluate(key, scope), evaluate(value, scope));
   return waitFor(
     "object",
     keysAndValues,

@@ -97,8 +97,9 @@ export function assess(
   // Whoever ignores a name by name knows that it differs. `all` says nothing of the kind.
   const unseen = instance.ignoreChanges === "all" ? [...blind, ...all.conflicts] : blind;
   return {
-    agreements,
-    conflicts,
+    // Copies have no spare room, and assessments are kept by the hundred thousand.
+    agreements: agreements.slice(),
+    conflicts: conflicts.slice(),
     openings: all.openings.filter((opening) => counts(opening) && !opening.loose),
     hints: all.openings.flatMap((opening) => (counts(opening) && !opening.loose ? [] : { ...opening, loose: true })),
     incomplete: blind.some(({ stored }) => stored !== "") || ignored.some(({ kind }) => kind === "text"),

@@ -168,15 +168,16 @@ export class Board {
   }
 
   #pool({ resource }: ResourceAddress): Pool {
-    return entryOf(
-      this.#pools,
-      resource.type,
-      () =>
-        new Pool({
-          providers: this.#providers,
-          rules: this.#equivalences.filter(({ type }) => type === resource.type),
-        }),
-    );
+    return this.#pools.get(resource.type) ?? this.#newPool(resource.type);
+  }
+
+  #newPool(type: string): Pool {
+    const pool = new Pool({
+      providers: this.#providers,
+      rules: this.#equivalences.filter((rule) => rule.type === type),
+    });
+    this.#pools.set(type, pool);
+    return pool;
   }
 
   #refresh(side: New): void {

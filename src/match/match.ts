@@ -51,13 +51,14 @@ export function match(input: MatchInput): Proposal {
 function sweep(board: Board): boolean {
   const free = board.freeNews();
   if (!board.olds.some(isFree)) return false;
-  const agendas = RULES.map((rule) => ({ rule, sides: new Set<New>(free), fresh: true }));
+  // A rule sees every instance once, and after that those that a decision has told something new about.
+  const agendas = RULES.map((rule) => ({ rule, fresh: true, sides: new Set<New>() }));
   let progress = false;
-  for (let next = agendas[0]; next; next = agendas.find(({ sides }) => sides.size > 0)) {
+  for (let next = agendas[0]; next; next = agendas.find(({ fresh, sides }) => fresh || sides.size > 0)) {
     // Nothing is judged new while the last decisions may yet free the way for a proof.
     if (next.rule === asNew && progress && next.fresh) return true;
+    const sides = (next.fresh ? free : [...next.sides]).filter(isFree);
     next.fresh = false;
-    const sides = [...next.sides].filter(isFree);
     next.sides.clear();
     const claims = groupBy(sides.length > 0 ? next.rule(board, sides) : [], ({ side, old }) => old ?? side);
     // Two claims on one object cancel out.
@@ -66,7 +67,7 @@ function sweep(board: Board): boolean {
       .filter(({ side, old }) => !old || !isRuledOut(side, old));
     progress ||= decisions.length > 0;
     for (const side of board.commit(decisions)) {
-      for (const agenda of agendas) if (!SWEEPING.has(agenda.rule)) agenda.sides.add(side);
+      for (const agenda of agendas) if (!agenda.fresh && !SWEEPING.has(agenda.rule)) agenda.sides.add(side);
     }
   }
   return progress;

@@ -1,7 +1,7 @@
-import { groupBy } from "../model/collections.ts";
+import { entryOf, groupBy } from "../model/collections.ts";
 import type { Instance } from "../model/inventory.ts";
-import { type Doubt, MAX_CANDIDATES, type Proposal, type Question } from "../model/proposal.ts";
-import { pathsOf } from "./assess.ts";
+import { type Candidate, type Doubt, MAX_CANDIDATES, type Proposal, type Question } from "../model/proposal.ts";
+import { type Assessment, pathsOf } from "./assess.ts";
 import type { Board } from "./board.ts";
 import type { Group } from "./pool.ts";
 import { assign, carry, type Option, optionLister } from "./ranking.ts";
@@ -39,10 +39,14 @@ export function askQuestions(board: Board): Omit<Proposal, "pairs"> {
     const [best] = kept;
     if (!best || best.side === old.home) return [];
     const others = kept.filter(({ side }) => side !== old.home);
+    // Twins share their assessment.
+    const paths = new Map<Assessment, Omit<Candidate, "instance">>();
     const candidates = others.slice(0, MAX_CANDIDATES).map(({ side, assessment }) => ({
       instance: side.instance,
-      agreeing: pathsOf(assessment.agreements),
-      differing: pathsOf(assessment.conflicts),
+      ...entryOf(paths, assessment, () => ({
+        agreeing: pathsOf(assessment.agreements),
+        differing: pathsOf(assessment.conflicts),
+      })),
     }));
     let candidateCount = others.length;
     for (const { side } of others) involved.add(side.instance);

@@ -40,6 +40,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
 
 /** Quotes text as Terraform spells a key, which is also a safe HCL literal. This is not JSON quoting. */
 export function quote(text: string): string {
+  if (/^[\w ./:@-]*$/.test(text)) return `"${text}"`;
   const escaped = text.replace(/["\\]|[$%]\{|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (found) => {
     const hex = (found.codePointAt(0) ?? 0).toString(16);
     return ESCAPES[found] ?? (hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`);
@@ -63,13 +64,17 @@ export function formatKey(key: InstanceKey): string {
 }
 
 export function formatModule(module: ModuleInstance): string {
+  if (module.length === 0) return "";
   return module.map((step) => `module.${step.name}${formatKey(step.key)}`).join(".");
+}
+
+function resourceName({ mode, type, name }: ResourceStep): string {
+  return mode === "managed" ? `${type}.${name}` : `${mode}.${type}.${name}`;
 }
 
 export function formatAddress({ module, resource }: Address): string {
   if (!resource) return formatModule(module);
-  const mode = resource.mode === "managed" ? "" : `${resource.mode}.`;
-  const local = `${mode}${resource.type}.${resource.name}${formatKey(resource.key)}`;
+  const local = resourceName(resource) + formatKey(resource.key);
   return module.length === 0 ? local : `${formatModule(module)}.${local}`;
 }
 
@@ -94,10 +99,8 @@ export function containingResource({ module, resource }: ResourceAddress): Resou
 
 /** The address with no keys at all, as a state's `dependencies` and a `removed` block spell it. */
 export function configAddress({ module, resource }: Address): string {
-  return formatAddress({
-    module: module.map(({ name }) => ({ name, key: undefined })),
-    resource: resource && { ...resource, key: undefined },
-  });
+  const steps = module.map(({ name }) => `module.${name}`);
+  return (resource ? [...steps, resourceName(resource)] : steps).join(".");
 }
 
 /** A step of a traversal: `.name`, or a literal `[key]`. */

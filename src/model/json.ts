@@ -35,8 +35,7 @@ export function isLongInteger(token: string): boolean {
 export function isTooDeep(json: Json | undefined, room = MAX_NESTING): boolean {
   if (typeof json !== "object" || json === null) return false;
   if (room === 0) return true;
-  if (Array.isArray(json)) return json.some((item) => isTooDeep(item, room - 1));
-  for (const key in json) if (isTooDeep(json[key], room - 1)) return true;
+  for (const item of Array.isArray(json) ? json : Object.values(json)) if (isTooDeep(item, room - 1)) return true;
   return false;
 }
 

@@ -1,12 +1,18 @@
+import { entryOf } from "../model/collections.ts";
 import { ANY_KEY, type Path, type Segment } from "./path.ts";
 
+const NO_VALUES: readonly never[] = [];
 const NO_CHILDREN: ReadonlyMap<Segment, never> = new Map<Segment, never>();
 
 /** Values filed by path, so that what lies at, above or below a path is found without a search. */
 export class PathTree<T> {
-  readonly values: T[] = [];
-  // Most nodes are leaves, and a map for each would be most of the cost of a large tree.
+  // Most nodes have only one of these, and both for each would be most of the cost of a large tree.
+  #values: T[] | undefined;
   #children: Map<Segment, PathTree<T>> | undefined;
+
+  get values(): readonly T[] {
+    return this.#values ?? NO_VALUES;
+  }
 
   get children(): ReadonlyMap<Segment, PathTree<T>> {
     return this.#children ?? NO_CHILDREN;
@@ -16,11 +22,10 @@ export class PathTree<T> {
     let node: PathTree<T> = this;
     for (const segment of path) {
       node.#children ??= new Map();
-      const child = node.#children.get(segment) ?? new PathTree<T>();
-      node.#children.set(segment, child);
-      node = child;
+      node = entryOf(node.#children, segment, newTree<T>);
     }
-    node.values.push(value);
+    if (node.#values) node.#values.push(value);
+    else node.#values = [value];
   }
 
   /** Removes the node at a path, and each ancestor that is left empty. */
@@ -48,6 +53,7 @@ export class PathTree<T> {
     const found: T[] = [];
     let nodes: readonly PathTree<T>[] = [this];
     for (const segment of path) {
+      if (nodes.length === 0) break;
       nodes = descend(nodes, segment);
       for (const node of nodes) for (const value of node.values) found.push(value);
     }
@@ -60,6 +66,10 @@ export class PathTree<T> {
     for (const child of this.children.values()) child.all(into);
     return into;
   }
+}
+
+function newTree<T>(): PathTree<T> {
+  return new PathTree<T>();
 }
 
 function descend<T>(nodes: readonly PathTree<T>[], segment: Segment): readonly PathTree<T>[] {

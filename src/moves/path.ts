@@ -28,9 +28,17 @@ export function isDataName(name: Segment): boolean {
 
 /** The path of one instance; a last step without a key is the keyless instance. */
 export function instancePath({ module, resource }: Address): Path {
-  const path: Segment[] = [];
-  for (const { name, key } of module) path.push(callName(name), key);
-  if (resource) path.push(`${resource.mode === "data" ? DATA : ""}${resource.type}.${resource.name}`, resource.key);
+  // An array that grows by `push` keeps room for 17, and there are many of these.
+  const path = new Array<Segment>(2 * module.length + (resource ? 2 : 0));
+  let end = 0;
+  for (const { name, key } of module) {
+    path[end++] = callName(name);
+    path[end++] = key;
+  }
+  if (resource) {
+    path[end++] = `${resource.mode === "data" ? DATA : ""}${resource.type}.${resource.name}`;
+    path[end] = resource.key;
+  }
   return path;
 }
 

@@ -30,7 +30,8 @@ export interface Outcome {
 export function simulate(objects: readonly ResourceAddress[], layout: Layout): Simulation {
   const statements = statementsOf(layout);
   const applied = applyMoves(objects.map(instancePath), statements, layout);
-  return { refusals: refusalsOf(statements, applied, layout), outcomes: applied.journeys.map(outcomeOf) };
+  const outcomes = applied.journeys.map((journey, index) => outcomeOf(journey, objects[index]));
+  return { refusals: refusalsOf(statements, applied, layout), outcomes };
 }
 
 export interface Applied {
@@ -53,9 +54,11 @@ export function applyMoves(
   return { journeys: execute(objects, sequence), cycles };
 }
 
-function outcomeOf({ path, movedBy, blockedIn }: Journey): Outcome {
+function outcomeOf({ path, movedBy, blockedIn }: Journey, origin: ResourceAddress | undefined): Outcome {
+  const blocked = blockedIn.length > 0;
+  if (movedBy.length === 0) return { address: origin ?? resourceAt(path), by: "nothing", blocked };
   const mover = movedBy.some(({ source }) => source) ? "block" : "implied";
-  return { address: resourceAt(path), by: movedBy.length > 0 ? mover : "nothing", blocked: blockedIn.length > 0 };
+  return { address: resourceAt(path), by: mover, blocked };
 }
 
 function refusalsOf(

@@ -1,5 +1,5 @@
 import { isIdentifier, type ModuleInstance, parseAddress, type ResourceAddress } from "../model/address.ts";
-import { append } from "../model/collections.ts";
+import { append, entryOf } from "../model/collections.ts";
 import { InputError } from "../model/diagnostic.ts";
 import { providerName, type StoredObject } from "../model/inventory.ts";
 import { decodeFile, isJsonObject, type Json, type JsonObject, parseJson } from "../model/json.ts";
@@ -75,7 +75,7 @@ export function parseState(bytes: Uint8Array, file: string): State {
         resources.reduce((count, { instances }) => count + records(instances).length, 0),
         file,
       );
-      return assemble(resources.flatMap(rawEntries), json);
+      return assemble(rawEntries(resources), json);
     }
   } catch (error) {
     throw error instanceof Malformed ? refuse(`This state is damaged: ${error.message}.`) : error;
@@ -133,15 +133,20 @@ function addressOf(module: ModuleInstance, { mode, type, name }: JsonObject, key
 
 const PROVIDER = /^(?:(.*?)\.)?provider\["(?:[^"]*\/)?([^"/]*)"\](?:\.(.*))?$/s;
 
-function rawEntries(resource: JsonObject): Entry[] {
-  const module = moduleOf(resource.module);
-  return records(resource.instances).map((instance) => {
+function providerOf(source: string): string | undefined {
+  const [, home = "", type, alias = ""] = PROVIDER.exec(source) ?? [];
+  return type && providerName(home, type, alias);
+}
+
+function rawEntries(resources: readonly JsonObject[]): Entry[] {
+  const [modules, providers] = [new Map<Json | undefined, ModuleInstance>(), new Map<string, string | undefined>()];
+  const entry = (resource: JsonObject, instance: JsonObject): Entry => {
+    const module = entryOf(modules, resource.module, () => moduleOf(resource.module));
     const providerSource = String(instance.provider ?? resource.provider);
-    const [, home = "", type, alias = ""] = PROVIDER.exec(providerSource) ?? [];
     const attributes = instance.attributes ?? unflatten(record(instance.attributes_flat ?? {}));
     const stored: StoredObject = {
       address: addressOf(module, resource, instance.index_key),
-      provider: type && providerName(home, type, alias),
+      provider: entryOf(providers, providerSource, () => providerOf(providerSource)),
       attributes: storedMapping(record(attributes), "top"),
       identity: storedValue(instance.identity ?? null, "none"),
       dependencies: strings(instance.dependencies),
@@ -153,7 +158,8 @@ function rawEntries(resource: JsonObject): Entry[] {
     };
     const secrets = atSensitivePaths(stored.attributes, instance.sensitive_attributes);
     return { object: stored, deposed: Boolean(instance.deposed), providerSource, secrets };
-  });
+  };
+  return resources.flatMap((resource) => records(resource.instances).map((instance) => entry(resource, instance)));
 }
 
 function shownEntries(module: JsonObject): Entry[] {
