@@ -1,8 +1,8 @@
 import type { Resource } from "../config/module.ts";
 import type { ModuleNode } from "../config/tree.ts";
-import type { ResourceAddress } from "../model/address.ts";
+import type { Address, ResourceAddress } from "../model/address.ts";
 
-export function moduleAt(root: ModuleNode | undefined, { module }: ResourceAddress): ModuleNode | undefined {
+export function moduleAt(root: ModuleNode | undefined, { module }: Address): ModuleNode | undefined {
   return module.reduce((node, { name }) => node?.children.get(name), root);
 }
 

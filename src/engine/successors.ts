@@ -2,7 +2,7 @@ import { type MatchInput, match } from "../match/match.ts";
 import { parseAddress, type ResourceAddress } from "../model/address.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import type { Layout } from "../model/layout.ts";
-import { candidateOf, isAnswered, type Pair, type Proposal, type Question } from "../model/proposal.ts";
+import { isAnswered, type Proposal, type Question, questionOf } from "../model/proposal.ts";
 import { object } from "../model/value.ts";
 import { unsayableTypeChanges } from "../moves/retype.ts";
 
@@ -88,11 +88,7 @@ export function matchAcrossTypes(
   );
   return {
     pairs: moves.flatMap(({ pair }) => (asked.has(pair) ? [] : pair)),
-    questions: [...questions, ...Array.from(asked, typeQuestion)],
+    questions: [...questions, ...Array.from(asked, (pair) => questionOf(pair, "type"))],
     candidates: new Set([...second.candidates, ...Array.from(asked, ({ instance }) => instance)]),
   };
-}
-
-function typeQuestion(pair: Pair): Question {
-  return { object: pair.object, doubt: "type", candidates: [candidateOf(pair)], candidateCount: 1 };
 }

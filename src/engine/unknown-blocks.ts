@@ -9,6 +9,7 @@ import {
 } from "../model/address.ts";
 import { entryOf } from "../model/collections.ts";
 import { isDeclared } from "../moves/declared.ts";
+import { moduleAt } from "./declarations.ts";
 import type { Standing } from "./existing.ts";
 
 /** What can be said of the blocks that could not be expanded, and of the objects that they might hold. */
@@ -50,7 +51,7 @@ export class UnknownBlocks {
 
   #mayDeclare({ module, resource }: Address, type: string): boolean {
     if (resource) return resource.type === type;
-    const called = module.reduce<ModuleNode | undefined>((node, { name }) => node?.children.get(name), this.#root);
+    const called = moduleAt(this.#root, { module });
     return (
       !called ||
       allNodes(called).some(

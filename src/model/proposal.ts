@@ -73,3 +73,8 @@ export function candidateOf({ instance, evidence, differing }: Pair): Candidate 
   );
   return { instance, agreeing, differing };
 }
+
+/** The question whether a pair is right. */
+export function questionOf(pair: Pair, doubt: Doubt): Question {
+  return { object: pair.object, doubt, candidates: [candidateOf(pair)], candidateCount: 1 };
+}

@@ -9,6 +9,7 @@ import { withBlocks } from "../../moves/express.ts";
 import { simulate } from "../../moves/simulate.ts";
 import type { PlacedBlock } from "../../moves/statement.ts";
 import type { Analysis } from "../analysis.ts";
+import { moduleAt } from "../declarations.ts";
 import type { Evaluator } from "../evaluator.ts";
 import type { Matcher } from "../pairing.ts";
 import type { Project } from "../project.ts";
@@ -31,12 +32,13 @@ export async function compareUnseen(
   answers: readonly Answer[],
 ): Promise<VersionComparison | undefined> {
   if (!earlier) return undefined;
-  const { layout, unexpanded } = earlier.evaluation;
-  const uninstalled = new Set(Array.from(unexpanded.values(), ({ address }) => configAddress(address)));
-  const mayHaveMoved = ([id, { address, keys, repetition }]: [string, Expansion]) =>
-    (!keys?.size || uninstalled.has(configAddress(address))) &&
-    (expansions.get(id)?.repetition !== repetition || !address.resource);
-  if (![...layout.expansions].some(mayHaveMoved)) return undefined;
+  const mayHaveMoved = ([id, { address, keys, repetition }]: [string, Expansion]) => {
+    const isOpaque = !address.resource && !moduleAt(earlier.root, address);
+    // Inside a module that is switched off, anything may have been renamed.
+    const mayDiffer = expansions.get(id)?.repetition !== repetition || !(address.resource || isOpaque);
+    return (isOpaque || !keys?.size) && mayDiffer;
+  };
+  if (![...earlier.evaluation.layout.expansions].some(mayHaveMoved)) return undefined;
   const versions = await entryOf(outlined, earlier, () => outlineVersions(earlier.evaluator, evaluator));
   return compareVersions(versions, match, answers);
 }

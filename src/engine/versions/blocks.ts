@@ -9,7 +9,8 @@ import { expressAcrossTypes } from "../../moves/retype.ts";
 import { simulate } from "../../moves/simulate.ts";
 import type { PlacedBlock } from "../../moves/statement.ts";
 import type { Standing } from "../existing.ts";
-import { lastKey, type Outline, stepsOf } from "./outline.ts";
+import type { Outline } from "./outline.ts";
+import { lastKey, stepsOf } from "./steps.ts";
 
 export interface Shipment {
   readonly blocks: readonly PlacedBlock[];

@@ -1,133 +1,91 @@
-import {
-  type Address,
-  configAddress,
-  formatAddress,
-  inAddressOrder,
-  type ModuleInstance,
-} from "../../model/address.ts";
-import { append, entryOf, groupBy } from "../../model/collections.ts";
+import { type Address, formatAddress, inAddressOrder, type ModuleInstance } from "../../model/address.ts";
+import { append, entryOf } from "../../model/collections.ts";
 import type { ModuleChanges } from "../../model/module-changes.ts";
-import { MAX_CANDIDATES, type Pair } from "../../model/proposal.ts";
-import type { Addressed, ReportedQuestion } from "../../model/report.ts";
+import type { Pair } from "../../model/proposal.ts";
+import type { Addressed } from "../../model/report.ts";
 import { isDeclared } from "../../moves/declared.ts";
+import type { Standing } from "../existing.ts";
 import { surroundings } from "../unknown-blocks.ts";
 import type { VersionComparison } from "./compare.ts";
-import { CALL, lastKey, type Outline, stepsOf, withKey } from "./outline.ts";
+import type { Outline } from "./outline.ts";
+import { questionsOf } from "./questions.ts";
 import { rekeyedOf } from "./rekeyed.ts";
-import { remoteHomes } from "./remote.ts";
-import { spell, spellIn, spellMove, visible } from "./spelling.ts";
+import { spell, spellIn, visible } from "./spelling.ts";
+import { expansionAt, lastKey, stepsOf, withKey } from "./steps.ts";
 
 /** A comparison in the module's own addresses. `fileOf` gives the file for the new blocks of a folder. */
 export function changesOf(comparison: VersionComparison, fileOf: (dir: string) => string): ModuleChanges {
-  const { before, after, standings, pairs, blocks, layout } = comparison;
+  const { before, after, standings, pairs, blocks } = comparison;
   const questions = questionsOf(comparison);
-  const settled = new Set([...pairs, ...questions].map(({ object }) => object));
-  const left = standings.filter(({ object }) => !settled.has(object));
-  // What a module that is not installed held is not known, so one that is still called has lost nothing.
-  const lost = left.filter(
-    ({ address, fate }) =>
-      fate === "destroyed" || (fate === "open" && !isDeclared(visible(address), layout) && !mayRemain(after, address)),
-  );
+  const paired = new Set(pairs.map(({ object }) => object));
+  const left = standings.filter(({ object }) => !paired.has(object) && !questions.has(object));
+  const offered = comparison.questions.flatMap(({ candidates }) => candidates);
   const taken = new Set([
-    ...[...pairs, ...comparison.questions.flatMap(({ candidates }) => candidates)].map(({ instance }) => instance.id),
+    ...[...pairs, ...offered].map(({ instance }) => instance.id),
     ...left.map(({ address }) => formatAddress(address)),
   ]);
-  const listed = (outline: Outline, addresses: readonly Address[]): Addressed[] =>
-    inAddressOrder([...new Set(addresses.map((address) => spellIn(outline, address)))], (address) => address).map(
-      (address) => ({ address }),
-    );
   const confirmed = new Set(Array.from(comparison.confirmed, ({ address }) => spellIn(before, address)));
+  const lost = left.filter((standing) => isLost(comparison, standing)).map(({ object }) => object);
+  const forgotten = left.flatMap(({ object, fate }) => (fate === "forgotten" ? object : []));
+  const created = after.instances.filter(({ id }) => !taken.has(id));
+  // Of the questions that read alike, the first speaks for all.
+  const distinct = new Map([...questions.values()].reverse().map((question) => [question.from, question]));
   return {
     moves: movesOf(comparison),
-    questions: inAddressOrder(
-      [...groupBy(questions, ({ asked }) => asked.from).values()].flatMap(([first]) => first?.asked ?? []),
-      ({ from }) => from,
+    questions: inAddressOrder([...distinct.values()], ({ from }) => from),
+    destroyed: listed(before, lost).map((entry) =>
+      confirmed.has(entry.address) ? { ...entry, confirmed: true } : entry,
     ),
-    destroyed: listed(
-      before,
-      lost.map(({ object }) => object.address),
-    ).map((entry) => (confirmed.has(entry.address) ? { ...entry, confirmed: true } : entry)),
-    created: listed(
-      after,
-      after.instances.flatMap(({ id, address }) => (taken.has(id) ? [] : address)),
-    ),
-    forgotten: listed(
-      before,
-      left.flatMap(({ object, fate }) => (fate === "forgotten" ? object.address : [])),
-    ),
+    created: listed(after, created),
+    forgotten: listed(before, forgotten),
     rekeyed: rekeyedOf(comparison),
-    blocks: blocks.map(({ dir, block }) => ({
-      file: fileOf(dir),
-      from: formatAddress(block.from),
-      to: formatAddress(block.to),
-    })),
+    blocks: blocks.map(({ dir, block: { from, to } }) => ({ file: fileOf(dir), from: spell(from), to: spell(to) })),
   };
 }
 
-/** Whether its block is still there, with keys that a consumer chooses and that may be the same. */
-function mayRemain(after: Outline, address: Address): boolean {
+function listed(outline: Outline, items: readonly { readonly address: Address }[]): Addressed[] {
+  const addresses = new Set(items.map(({ address }) => spellIn(outline, address)));
+  return inAddressOrder([...addresses], (address) => address).map((address) => ({ address }));
+}
+
+/** Not where a module that is not installed is still called, nor where the consumer may still choose its key. */
+function isLost({ after, layout }: VersionComparison, { address, fate }: Standing): boolean {
+  if (fate !== "open") return fate === "destroyed";
   const shown = visible(address);
-  const keys = after.evaluation.layout.expansions.get(formatAddress(withKey(shown, undefined)))?.keys ?? [];
-  const kind = typeof lastKey(shown);
-  return [...keys].some((key) => typeof key === kind && after.keyedBy(withKey(shown, key)) !== undefined);
+  const isChosen = (step: Address) =>
+    typeof lastKey(step) === typeof lastKey(shown) && after.keyedBy(step) !== undefined;
+  const keys = [...(expansionAt(layout, shown)?.keys ?? [])];
+  return !isDeclared(shown, layout) && !keys.some((key) => isChosen(withKey(shown, key)));
 }
 
-function questionsOf(comparison: VersionComparison) {
-  const { before, after, questions, standings, pairs, layout } = comparison;
-  const outlines = [before, after] as const;
-  const homesOf = remoteHomes(comparison);
-  const asked = questions.flatMap(({ object, doubt, candidates, candidateCount }) => {
-    const spelled = candidates.map(({ instance, agreeing, differing }) => {
-      return { ...spellMove(outlines, object.address, instance.address), agreeing, differing };
-    });
-    const from = spelled[0]?.from;
-    const others = spelled
-      .filter(({ to }) => to !== from)
-      .map(({ to, agreeing, differing }) => ({ to, agreeing, differing }));
-    if (!from || spelled[0]?.to === from) return [];
-    return { object, asked: { from, reason: doubt, needs: [], candidates: others, candidateCount } };
-  });
-  const settled = new Set([...[...pairs, ...questions].map(({ object }) => object), ...comparison.confirmed]);
-  const remote = standings.flatMap(({ object, address, fate }) => {
-    const isGone =
-      fate === "open" && !settled.has(object) && !layout.expansions.has(formatAddress(withKey(address, undefined)));
-    const homes = isGone ? homesOf(object) : [];
-    const candidates = homes
-      .slice(0, MAX_CANDIDATES)
-      .map((to) => ({ to: spell(withKey(to, undefined)), agreeing: [], differing: [] }));
-    const needs = homes.slice(0, 1).map(({ module }) => ({ kind: "module" as const, name: configAddress({ module }) }));
-    const from = spell(withKey(object.address, undefined));
-    return homes.length > 0
-      ? { object, asked: { from, reason: "unknown" as const, needs, candidates, candidateCount: homes.length } }
-      : [];
-  });
-  return [...asked, ...remote] satisfies { asked: ReportedQuestion }[];
-}
-
+/** Each block as it reads from the top, with the evidence of a pair that it serves. */
 export function movesOf({ blocks, shipped, layout }: VersionComparison): ModuleChanges["moves"] {
   const dirs = new Map(layout.modules.map(({ path, dir }) => [path.join("."), dir]));
-  const homes = new Map<string, Map<string, ModuleInstance>>([[".", new Map([["", []]])]]);
-  const witnesses = new Map<string, Pair[]>();
+  const instancesOf = new Map([[".", new Map<string, ModuleInstance>([["", []]])]]);
+  const served = new Map<string, Pair[]>();
   for (const pair of shipped) {
-    for (const { module } of stepsOf({ module: pair.instance.address.module })) {
-      const dir = dirs.get(module.map(({ name }) => name).join(".")) ?? "";
-      entryOf(homes, dir, () => new Map()).set(spell({ module }), module);
-    }
     const { object, instance } = pair;
+    for (const { module } of stepsOf({ module: instance.address.module })) {
+      const dir = dirs.get(module.map(({ name }) => name).join(".")) ?? "";
+      entryOf(instancesOf, dir, () => new Map()).set(spell({ module }), module);
+    }
     const around = [object.address, instance.address].flatMap((address) => [address, ...surroundings(address)]);
-    for (const id of new Set(around.map(spell))) append(witnesses, id, pair);
+    for (const id of new Set(around.map(spell))) append(served, id, pair);
   }
   const moves = blocks.flatMap(({ dir, block }) =>
-    [...(homes.get(dir)?.values() ?? [])].flatMap((home) => {
-      const [from = "", to = ""] = [block.from, block.to].map((end) =>
-        spell({ ...end, module: [...home, ...end.module] }),
-      );
-      const pairs = witnesses.get(from) ?? witnesses.get(to) ?? [];
-      const differing =
-        pairs.every(({ instance }) => instance.address.resource.type === CALL) || block.from.resource
-          ? pairs.flatMap((pair) => pair.differing)
-          : [];
-      return pairs[0] ? { from, to, evidence: pairs[0].evidence, differing: [...new Set(differing)] } : [];
+    [...(instancesOf.get(dir)?.values() ?? [])].flatMap((home) => {
+      const fromTop = (end: Address) => spell({ ...end, module: [...home, ...end.module] });
+      const [from, to] = [fromTop(block.from), fromTop(block.to)];
+      const [first, ...others] = served.get(from) ?? served.get(to) ?? [];
+      if (!first) return [];
+      // The attributes of a module's many resources would say nothing in one list.
+      const edited = block.from.resource || !visible(first.object.address).resource ? [first, ...others] : [];
+      return {
+        from,
+        to,
+        evidence: first.evidence,
+        differing: [...new Set(edited.flatMap(({ differing }) => differing))],
+      };
     }),
   );
   return inAddressOrder(moves, ({ from }) => from);

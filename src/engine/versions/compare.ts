@@ -5,12 +5,10 @@ import { Sketcher } from "../../evaluate/symbolic/sketch.ts";
 import type { Answer } from "../../model/answer.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Expansion, Layout } from "../../model/layout.ts";
-
 import { isKnown, isMapping, members, type Value } from "../../model/value.ts";
 import { type Refusal, simulate } from "../../moves/simulate.ts";
 import { declaredObjects } from "../base/declared-objects.ts";
 import type { Evaluator } from "../evaluator.ts";
-
 import type { Matcher } from "../pairing.ts";
 import { type Shipment, shipment } from "./blocks.ts";
 import { type Outline, outlineOf } from "./outline.ts";
@@ -79,35 +77,26 @@ export function compareVersions(
   const pairWith = (outline: Outline) =>
     pairVersions(objects, [before, outline], accepted(outline.evaluation.layout), { match, answers });
 
-  const first = pairWith(after);
-  const [paired, taken] = [
-    new Set(first.pairs.map(({ object }) => object)),
-    new Set(first.pairs.map(({ instance }) => instance.id)),
-  ];
-  const second =
-    optedIn && first.standings.some(({ object, fate }) => fate === "open" && !paired.has(object))
-      ? pairWith(optedIn)
-      : undefined;
-  const late = second?.pairs.filter(({ object, instance }) => !paired.has(object) && !taken.has(instance.id)) ?? [];
-  const pairs = [...first.pairs, ...late];
-  for (const { object } of late) paired.add(object);
-  const asked = new Map(
-    [...(second?.questions ?? []), ...first.questions].map((question) => [question.object, question]),
-  );
-
+  const atDefaults = pairWith(after);
+  const pairing = optedIn ? completedBy(atDefaults, () => pairWith(optedIn)) : atDefaults;
   const layout = accepted(possible);
-  const united = optedIn ? unitedOutline(after, optedIn) : after;
-  return {
-    ...shipment(pairs, first.standings, [before, united], layout),
-    before,
-    after: united,
-    layout,
-    refusals,
-    standings: first.standings,
-    confirmed: first.confirmed,
-    pairs,
-    questions: [...asked.values()].filter(({ object }) => !paired.has(object)),
-  };
+  // Its instances stay those of a consumer who sets no new input.
+  const united: Outline = { ...after, keyedBy: (step) => after.keyedBy(step) ?? optedIn?.keyedBy(step) };
+  const shipped = shipment(pairing.pairs, pairing.standings, [before, united], layout);
+  return { ...pairing, ...shipped, before, after: united, layout, refusals };
+}
+
+/** A second pairing speaks only of the objects, and only for the instances, that the first has left over. */
+function completedBy(first: VersionPairing, pairAgain: () => VersionPairing): VersionPairing {
+  const paired = new Set(first.pairs.map(({ object }) => object));
+  if (first.standings.every(({ object, fate }) => fate !== "open" || paired.has(object))) return first;
+  const second = pairAgain();
+  const taken = new Set(first.pairs.map(({ instance }) => instance.id));
+  const late = second.pairs.filter(({ object, instance }) => !paired.has(object) && !taken.has(instance.id));
+  for (const { object } of late) paired.add(object);
+  const asked = new Map([...second.questions, ...first.questions].map((question) => [question.object, question]));
+  const questions = [...asked.values()].filter(({ object }) => !paired.has(object));
+  return { ...first, pairs: [...first.pairs, ...late], questions };
 }
 
 function unitedLayout(after: Outline, optedIn: Outline): Layout {
@@ -117,9 +106,4 @@ function unitedLayout(after: Outline, optedIn: Outline): Layout {
     expansions.set(id, { ...expansion, keys });
   }
   return { ...after.evaluation.layout, expansions };
-}
-
-/** Its instances stay those of a consumer who sets no new input. */
-function unitedOutline(after: Outline, optedIn: Outline): Outline {
-  return { ...after, keyedBy: (step) => after.keyedBy(step) ?? optedIn.keyedBy(step) };
 }

@@ -10,6 +10,7 @@ import { missing } from "../../model/unknown.ts";
 import type { Value } from "../../model/value.ts";
 import { sketched } from "../base/declared-objects.ts";
 import type { Evaluator } from "../evaluator.ts";
+import { lastKey, stepsOf, withKey } from "./steps.ts";
 
 /** All that one version of a module may declare, whatever its inputs. */
 export interface Outline {
@@ -30,22 +31,6 @@ export const CALL = "(module)";
 
 export function callAddress(module: ModuleInstance): ResourceAddress {
   return { module, resource: { mode: "managed", type: CALL, name: "", key: undefined } };
-}
-
-/** Each module instance around an instance, and then the instance. */
-export function stepsOf({ module, resource }: Address): Address[] {
-  const modules = module.map((_, depth) => ({ module: module.slice(0, depth + 1) }));
-  return resource ? [...modules, { module, resource }] : modules;
-}
-
-export function lastKey({ module, resource }: Address) {
-  return (resource ?? module.at(-1))?.key;
-}
-
-export function withKey({ module, resource }: Address, key: ReturnType<typeof lastKey>): Address {
-  const last = module.at(-1);
-  if (resource) return { module, resource: { ...resource, key } };
-  return { module: last ? module.with(-1, { ...last, key }) : module };
 }
 
 /** `given` holds the variables that have one value for every consumer. The others stay unknown. */

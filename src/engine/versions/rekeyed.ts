@@ -1,12 +1,13 @@
 import { isReworked } from "../../match/symbols.ts";
-import { type Address, configAddress, formatAddress, inAddressOrder } from "../../model/address.ts";
+import { type Address, configAddress, inAddressOrder } from "../../model/address.ts";
 import type { Layout } from "../../model/layout.ts";
 import type { Rekeyed } from "../../model/module-changes.ts";
 import type { Pair } from "../../model/proposal.ts";
 import { hasWildcard } from "../../model/symbol.ts";
 import type { VersionComparison } from "./compare.ts";
-import { lastKey, type Outline, stepsOf, withKey } from "./outline.ts";
+import type { Outline } from "./outline.ts";
 import { visible } from "./spelling.ts";
+import { expansionAt, lastKey, stepsOf } from "./steps.ts";
 
 /** The moves that each consumer has to work out from their own state, one entry for each block or call. */
 export function rekeyedOf(comparison: VersionComparison): Rekeyed[] {
@@ -57,6 +58,6 @@ function entryOf({ before, after, layout }: VersionComparison, { object, instanc
   };
 }
 
-function repetitionOf({ expansions }: Layout, step: Address): Rekeyed["before"] {
-  return expansions.get(formatAddress(withKey(step, undefined)))?.repetition ?? "single";
+function repetitionOf(layout: Layout, step: Address): Rekeyed["before"] {
+  return expansionAt(layout, step)?.repetition ?? "single";
 }

@@ -5,9 +5,11 @@ import type { Answer } from "../../model/answer.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
 import { object } from "../../model/value.ts";
 import { claimFinder } from "../answers/claims.ts";
+import { moduleAt } from "../declarations.ts";
 import type { Standing } from "../existing.ts";
 import type { VersionComparison } from "./compare.ts";
-import { CALL, callAddress, type Outline, stepsOf } from "./outline.ts";
+import { CALL, callAddress, type Outline } from "./outline.ts";
+import { stepsOf } from "./steps.ts";
 
 /**
  * Where an object would be, under its own type and name, in each module that is not installed and that is new or has
@@ -61,7 +63,7 @@ function wordsOf({ arguments: args }: Pick<Instance, "arguments">): Set<string> 
 }
 
 function releaseOf(root: ModuleNode, module: ModuleInstance): string {
-  const caller = module.slice(0, -1).reduce<ModuleNode | undefined>((node, { name }) => node?.children.get(name), root);
+  const caller = moduleAt(root, { module: module.slice(0, -1) });
   const call = caller?.module.calls.get(module.at(-1)?.name ?? "");
   return JSON.stringify([call?.source, call?.version]);
 }

@@ -1,7 +1,8 @@
 import { isOpenKey } from "../../evaluate/symbolic/repeats.ts";
 import { type Address, formatKey, type InstanceKey } from "../../model/address.ts";
 import type { FromTo } from "../../model/report.ts";
-import { CALL, lastKey, type Outline, withKey } from "./outline.ts";
+import { CALL, type Outline } from "./outline.ts";
+import { lastKey, wholeOf } from "./steps.ts";
 
 /** The call itself, for the instance that stands for its contents. */
 export function visible(address: Address): Address {
@@ -19,7 +20,7 @@ export function spell(address: Address): string {
 /** An instance that stands for any number goes by its whole block. */
 export function spellIn(outline: Outline, address: Address): string {
   const shown = visible(address);
-  return spell(outline.keyedBy(shown) === undefined ? shown : withKey(shown, undefined));
+  return spell(outline.keyedBy(shown) === undefined ? shown : wholeOf(shown));
 }
 
 /** Where either end stands for any number of instances and both repeat alike, the move is of the whole block. */
@@ -28,7 +29,7 @@ export function spellMove([before, after]: readonly [Outline, Outline], from: Ad
   const isOpen = before.keyedBy(source) !== undefined || after.keyedBy(target) !== undefined;
   const whole = isOpen && typeof lastKey(source) === typeof lastKey(target);
   return {
-    from: spell(whole ? withKey(source, undefined) : source),
-    to: spell(whole ? withKey(target, undefined) : target),
+    from: spell(whole ? wholeOf(source) : source),
+    to: spell(whole ? wholeOf(target) : target),
   };
 }

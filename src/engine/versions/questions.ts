@@ -1,0 +1,51 @@
+import { configAddress } from "../../model/address.ts";
+import type { StoredObject } from "../../model/inventory.ts";
+import { MAX_CANDIDATES } from "../../model/proposal.ts";
+import type { ReportedQuestion } from "../../model/report.ts";
+import type { VersionComparison } from "./compare.ts";
+import { remoteHomes } from "./remote.ts";
+import { spell, spellMove } from "./spelling.ts";
+import { expansionAt, wholeOf } from "./steps.ts";
+
+/** The question about each object that has one. The objects of a block may have the same. */
+export function questionsOf(comparison: VersionComparison): Map<StoredObject, ReportedQuestion> {
+  return new Map([...matchersQuestions(comparison), ...remoteQuestions(comparison)]);
+}
+
+function* matchersQuestions({
+  before,
+  after,
+  questions,
+}: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
+  for (const { object, doubt, candidates, candidateCount } of questions) {
+    const moves = candidates.map(({ instance, agreeing, differing }) => {
+      const { from, to } = spellMove([before, after], object.address, instance.address);
+      return { from, candidate: { to, agreeing, differing } };
+    });
+    const [best] = moves;
+    if (!best || best.from === best.candidate.to) continue;
+    const { from } = best;
+    const others = moves.map(({ candidate }) => candidate).filter(({ to }) => to !== from);
+    yield [object, { from, reason: doubt, needs: [], candidates: others, candidateCount }];
+  }
+}
+
+/** A block that is gone without a trace may be in a module that is not installed. */
+function* remoteQuestions(comparison: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
+  const { standings, pairs, questions, confirmed, layout } = comparison;
+  const settled = new Set([...[...pairs, ...questions].map(({ object }) => object), ...confirmed]);
+  const homesOf = remoteHomes(comparison);
+  for (const { object, address, fate } of standings) {
+    const homes = fate !== "open" || settled.has(object) || expansionAt(layout, address) ? [] : homesOf(object);
+    const [best] = homes;
+    if (!best) continue;
+    const candidates = homes
+      .slice(0, MAX_CANDIDATES)
+      .map((to) => ({ to: spell(wholeOf(to)), agreeing: [], differing: [] }));
+    const needs = [{ kind: "module", name: configAddress({ module: best.module }) }] as const;
+    yield [
+      object,
+      { from: spell(wholeOf(object.address)), reason: "unknown", needs, candidates, candidateCount: homes.length },
+    ];
+  }
+}
