@@ -194,6 +194,7 @@ test.each([
   ["a block with unknown keys is new", REQUIRED, REQUIRED + each("a")],
   ["a block with unknown keys goes", REQUIRED + each("a"), REQUIRED],
   ["a block with unknown keys is renamed, with its block", REQUIRED + each("a"), REQUIRED + each("b") + moved("aws_s3_bucket.a", "aws_s3_bucket.b")],
+  ["count becomes an unknown for_each, with its blocks", REQUIRED + counted("a", 1), REQUIRED + each("a") + moved("aws_s3_bucket.a[0]", 'aws_s3_bucket.a["x"]')],
   ["a resource gets an unknown switch", REQUIRED + bucket("a"), REQUIRED + bucket("a", "acme-logs", "count = var.on ? 1 : 0")],
   ["an unknown count grows", REQUIRED + counted("a", "var.on"), REQUIRED + counted("a", "var.on + 1")],
   ["a registry module is new", "", registry("vpc")],
@@ -216,6 +217,7 @@ describe("findings against a base", () => {
   // biome-ignore format: a table
   test.each([
     ["other keys, through a local", keyed("name"), keyed("lower(name)")],
+    ["other keys, in a block that is renamed", REQUIRED + each("a"), REQUIRED + each("b", "{ for name in var.names : lower(name) => name }") + moved("aws_s3_bucket.a", "aws_s3_bucket.b")],
     ["count becomes an unknown for_each", REQUIRED + counted("a", 2), REQUIRED + each("a")],
     ["an unknown count becomes for_each", REQUIRED + counted("a", "length(var.names)"), REQUIRED + each("a")],
     ["unknown keys become known ones", REQUIRED + each("a"), REQUIRED + each("a", "{ x = 1 }")],

@@ -1,3 +1,4 @@
+import type { ModuleNode } from "../../config/tree.ts";
 import type { Evaluation, Unexpanded } from "../../evaluate/inventory.ts";
 import { type Address, configAddress, formatAddress } from "../../model/address.ts";
 import { groupBy } from "../../model/collections.ts";
@@ -70,42 +71,51 @@ function pathOf({ address }: Unexpanded, { layout }: Evaluation): Path {
   return instancePath(address).slice(0, expansion && !expansion.keys ? -1 : undefined);
 }
 
+/** What could not be expanded at the base, and where the `moved` blocks take it. */
+interface Carried extends Unexpanded {
+  readonly path: Path;
+  readonly end: Path;
+}
+
+function carried(base: Evaluation, history: History, layout: Layout): Carried[] {
+  return Array.from(base.unexpanded.values(), (block) => {
+    const path = pathOf(block, base);
+    const end = history.end(path);
+    // OpenTofu implies the move of a module between no key and `[0]`.
+    const key = end.at(-1);
+    const implied =
+      layout.engine === "tofu" && !isWhole(end) && (key ?? 0) === 0 && declarationsOf(layout).has(end) === false;
+    return { ...block, path, end: implied ? end.with(-1, key === 0 ? undefined : 0) : end };
+  });
+}
+
+function vanishedOf(before: readonly Carried[], root: ModuleNode, layout: Layout): Vanished[] {
+  const removalOf = removalsOf(root, layout.engine);
+  const sources = indexBy("from", statementsOf(layout));
+  return before.flatMap(({ address, path, end }) => {
+    const emptied = sources.matching(path).some(({ children }) => children.size > 0);
+    const removal = removalOf(addressAt(end));
+    const gone = declarationsOf(layout).has(end) === false && !emptied && removal !== "forgotten";
+    return gone ? { address, removed: removal !== undefined } : [];
+  });
+}
+
 function sinceBase({ project, evaluator, pairing }: Analysis, earlier: Earlier, mended: Layout): Suspicion {
   const { evaluation } = pairing;
   const { root, variables } = evaluator;
   const now: Version = { files: project.files, root, variables };
   const statements = statementsOf(mended);
   const history = new History(statements);
-  const declarations = declarationsOf(mended);
-  const carried = (path: Path): Path => {
-    const end = history.end(path);
-    // OpenTofu implies the move of a module between no key and `[0]`.
-    const key = end.at(-1);
-    const implied = mended.engine === "tofu" && !isWhole(end) && (key ?? 0) === 0 && declarations.has(end) === false;
-    return implied ? end.with(-1, key === 0 ? undefined : 0) : end;
-  };
-
   const predecessors = new Map<string, Address>();
   for (const { address, keys } of earlier.evaluation.layout.expansions.values()) {
     const block = configAddress(addressAt(history.end(instancePath(address).slice(0, -1))));
     if (keys?.size !== 0) predecessors.set(block, address);
   }
-  const before = Array.from(earlier.evaluation.unexpanded.values(), (block) => {
-    const path = pathOf(block, earlier.evaluation);
-    return { ...block, path, end: carried(path) };
-  });
+  const before = carried(earlier.evaluation, history, mended);
   const unknownBefore = groupBy(before, ({ end }) => configAddress(addressAt(end)));
   const unknownNow = byBlock(evaluation.unexpanded.values());
   const attended = destinationsOfNewBlocks(statements, earlier.evaluation.layout);
-
-  const removalOf = removalsOf(root, mended.engine);
-  const sources = indexBy("from", statements);
-  const vanished = (project.stateless ? before : []).flatMap(({ address, path, end }) => {
-    const emptied = sources.matching(path).some(({ children }) => children.size > 0);
-    const removal = removalOf(addressAt(end));
-    const gone = declarations.has(end) === false && !emptied && removal !== "forgotten";
-    return gone ? { address, removed: removal !== undefined } : [];
-  });
+  const vanished = project.stateless ? vanishedOf(before, root, mended) : [];
 
   const suspects: Suspect[] = [];
   for (const [block, expansions] of byBlock(mended.expansions.values())) {
@@ -139,7 +149,7 @@ function sinceBase({ project, evaluator, pairing }: Analysis, earlier: Earlier, 
   return { suspects, vanished };
 }
 
-/** The blocks into which a `moved` block that the base lacks moves something: the user has seen to those. */
+/** The blocks in which a new `moved` block names a key or a member: the user has seen to those. A rename keeps the keys. */
 function destinationsOfNewBlocks(statements: readonly Statement[], base: Layout): Set<string> {
   const idOf = ({ from, to }: Statement) => pathId([...from, ...to]);
   const old = new Set(statementsOf(base).map(idOf));
@@ -147,7 +157,7 @@ function destinationsOfNewBlocks(statements: readonly Statement[], base: Layout)
     statements.flatMap((statement) =>
       old.has(idOf(statement))
         ? []
-        : statement.to.map((_, end) => configAddress(addressAt(statement.to.slice(0, end + 1)))).slice(statement.scope),
+        : statement.to.map((_, end) => configAddress(addressAt(statement.to.slice(0, end)))).slice(statement.scope + 1),
     ),
   );
 }

@@ -70,7 +70,7 @@ function describe({ address, unknown, needs }: Suspect, held: string | undefined
   const supply = needs.length > 0 ? "Supply what it needs, or check" : "Check";
   return {
     message: `${block} ${risk}. ${lack}${needs.length > 0 ? `: it ${describeNeeds(needs)}` : ""}.`,
-    fix: { summary: `${supply} with --state or --plan. If something has moved, add a moved block to ${block}.` },
+    fix: { summary: `${supply} with --state or --plan. If something has moved, add a moved block for each address.` },
   };
 }
 
