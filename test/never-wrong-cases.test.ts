@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { block, outcome, project } from "./support/project.ts";
+import { filesOf, pairsOf, storedBy } from "./support/tenants.ts";
 
 // What random refactorings have found, each cut down to its cause.
 
@@ -69,4 +70,45 @@ test("a leaver's place in a list does not go to the twin in a newcomer's module"
     "module.old[1].x_app.a": "module.birch.x_app.b",
     "module.old[1].x_ip.a": "module.birch.x_ip.b",
   });
+});
+
+test("the only object of its kind is not held at its address by a value that its new twins share", async () => {
+  const placing = { layout: "call_count", label: "a", inner: "this" };
+  const version = (...tenants) => ({
+    tenants,
+    network: "main",
+    core: { ...placing, keys: "name" },
+    edge: { ...placing, keys: "name" },
+  });
+  const sample = {
+    before: version("ash"),
+    after: version("birch", "ash"),
+    edited: [],
+    secret: "bare",
+    link: "bare",
+    ids: "builtin",
+    order: 0,
+  };
+  const { moves } = await outcome(project(storedBy(sample), filesOf(sample, "after")));
+  expect(moves).toMatchObject(Object.fromEntries(pairsOf(sample, ["app", "secret"])));
+});
+
+test.each([
+  ["its module", ""],
+  ["a list", block("x_roster.all", 'name = "roster"', "addresses = [x_ip.b0.id, x_ip.b1.id]")],
+])("after an answer, a leaver's twin does not go to a newcomer on the word of %s", async (_, roster) => {
+  const dir = project(
+    {
+      "module.m.x_app.a[0]": { name: "ash" },
+      "module.m.x_app.a[1]": { name: "birch" },
+      "module.m.x_ip.a[0]": { id: "ip-1111", domain: "public" },
+      "module.m.x_ip.a[1]": { id: "ip-2222", domain: "public" },
+      "x_roster.all": { name: "roster", addresses: ["ip-1111", "ip-2222"] },
+    },
+    ["birch", "elm"]
+      .map((name, index) => block(`x_app.b${index}`, `name = "${name}"`) + block(`x_ip.b${index}`, 'domain = "public"'))
+      .join("") + roster,
+  );
+  const { moves } = await outcome(dir, { answers: [{ kind: "move", from: "module.m.x_ip.a[1]", to: "x_ip.b0" }] });
+  expect(moves).toEqual({ "module.m.x_app.a[1]": "x_app.b0", "module.m.x_ip.a[1]": "x_ip.b0" });
 });

@@ -117,6 +117,14 @@ holds("no move is wrong when the old code stands in for the state", TFMOVED_RUNS
   expect((await outcome(dir, { base })).blocks).toEqual([]);
 });
 
+holds("true answers lead to no wrong move", TFMOVED_RUNS, async (sample, folder) => {
+  const pairs = pairsOf(sample, ["app", "secret", "ip", "link"]);
+  const answers = pairs.flatMap(([from, to], index) =>
+    index % (1 + (sample.order % 3)) === 0 ? { kind: "move", from, to } : [],
+  );
+  expectNoneWrong(sample, await outcome(folder(withState(sample)), { answers }));
+});
+
 for (const binary of ["terraform", "tofu"]) {
   describeWith(binary, "random refactorings", () => {
     holds("are applied, moved and planned", TFMOVED_REAL_RUNS, async (drawn, folder) => {

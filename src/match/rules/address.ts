@@ -1,6 +1,8 @@
+import { memoize } from "../../model/collections.ts";
 import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { Strength } from "../comparison.ts";
+import type { Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { mayHaveShifted } from "../support.ts";
 import { hasOwnName, isDistinguished, isName, isUnrelated } from "../weights.ts";
@@ -11,15 +13,19 @@ function stay(side: New, old: Old): Decision {
   return { side, old, evidence: [{ kind: "address" }] };
 }
 
+const hasNewcomers = memoize(({ news }: Pool) => news.some(({ home }) => !home));
+
 /** An object stays at its address if it agrees there on a value of its own. A mere lookalike waits: its neighbours may have shifted. */
 export const byAddress = eachAlone((board, side) => {
   const { home } = side;
   if (!home || !isFree(home)) return undefined;
   const pool = board.poolOf(side);
   const assessment = pool.assess(side, home);
+  // A value that only one object holds is not its own if a new twin has it too.
+  const hasTwin = () => hasNewcomers(pool) && pool.groupOf(side).size > 1;
   const alone = pool.olds.length === 1 && pool.news.length === 1;
   // The text around a hole fits its neighbours just as well, however rare the stored value is.
-  return assessment.clean && (alone || isDistinguished(pool, assessment, Strength.partial))
+  return assessment.clean && (alone || (isDistinguished(pool, assessment, Strength.partial) && !hasTwin()))
     ? stay(side, home)
     : undefined;
 });

@@ -1,25 +1,15 @@
-import { formatAddress, formatKey, formatModule, type ResourceAddress, wordKeys } from "../../model/address.ts";
+import { formatAddress, formatModule, type ResourceAddress, wordKeys } from "../../model/address.ts";
 import { entryOf, groupBy, memoize } from "../../model/collections.ts";
 import type { Board } from "../board.ts";
 import type { Conflict } from "../comparison.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 import { isName, isUnrelated } from "../weights.ts";
-
-function keyInModule({ module, resource }: ResourceAddress): string {
-  return formatModule(module) + formatKey(resource.key);
-}
+import { companiesOn, companyOf } from "./turnover.ts";
 
 const neighboursOn = memoize((board: Board) => ({
   olds: new Map(board.olds.map((old) => [formatAddress(old.address), old])),
   byModule: groupBy(board.news.values(), ({ instance }) => formatModule(instance.address.module)),
-  byKey: groupBy(board.news.values(), ({ instance }) => keyInModule(instance.address)),
 }));
-
-/** The instances that share its key, or else its module. Those of the root have nothing in common. */
-export function neighboursOf(board: Board, { instance: { address } }: New): readonly New[] {
-  const isPlaced = address.module.length > 0 || address.resource.key !== undefined;
-  return (isPlaced && neighboursOn(board).byKey.get(keyInModule(address))) || [];
-}
 
 /**
  * When one module instance or key goes and another comes, their generic members look alike. Tells whether the
@@ -34,10 +24,10 @@ export function dissentCheck(board: Board): (side: New, old: Old) => boolean {
       from.resource.key !== to.resource.key && from.resource.key !== undefined && to.resource.key !== undefined;
     if (acrossModules ? from.module.length === 0 || to.module.length === 0 : !acrossKeys) return false;
 
-    const place = (address: ResourceAddress) => (acrossModules ? formatModule(address.module) : keyInModule(address));
+    const place = (address: ResourceAddress) => (acrossModules ? formatModule(address.module) : companyOf(address));
     const tally = entryOf(tallies, `${place(from)} ${place(to)}`, () => {
-      const { olds, byModule, byKey } = neighboursOn(board);
-      const verdicts = ((acrossModules ? byModule : byKey).get(place(to)) ?? []).map((member) => {
+      const { olds, byModule } = neighboursOn(board);
+      const verdicts = ((acrossModules ? byModule : companiesOn(board).news).get(place(to)) ?? []).map((member) => {
         const { resource } = member.instance.address;
         const namesake = olds.get(
           formatAddress({

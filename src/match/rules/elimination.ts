@@ -1,19 +1,19 @@
-import { formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
 import { groupBy, only } from "../../model/collections.ts";
 import type { Board, Decision } from "../board.ts";
 import { isContradicted } from "../hypothesis.ts";
 import type { Group, Pool } from "../pool.ts";
-import { isFree, type New, type Old } from "../sides.ts";
+import type { Old } from "../sides.ts";
 import { isSupported } from "../support.ts";
 import { dissentCheck } from "./dissent.ts";
 import { isAvailable, type Rule } from "./rule.ts";
+import { isTurnover } from "./turnover.ts";
 
 /** Being the last one left is no evidence, unless an answer has just shared out the rest of as many equal twins. */
 export const byElimination: Rule = (board, sides) => {
   const answered = new Set(Array.from(board.answered, (side) => board.poolOf(side).groupOf(side)));
   if (answered.size === 0) return [];
   const members = groupBy(board.news.values(), (side) => board.poolOf(side).groupOf(side));
-  const [dissents, isTurnover] = [dissentCheck(board), turnoverCheck(board)];
+  const dissents = dissentCheck(board);
   return sides.flatMap((side): Decision[] => {
     const pool = board.poolOf(side);
     const group = pool.groupOf(side);
@@ -25,7 +25,7 @@ export const byElimination: Rule = (board, sides) => {
       members.get(group)?.every((member) => member === side || isTwin(member.partner)) &&
       !wentElsewhere(board, pool, group, old) &&
       pool.claimants(old).every((rival) => rival === group || !pool.assessGroup(rival, old).clean) &&
-      !isTurnover(side, old) &&
+      !isTurnover(board, side, old) &&
       !dissents(side, old) &&
       isAvailable(board, side, old) &&
       !isContradicted(board, side, old) &&
@@ -33,29 +33,6 @@ export const byElimination: Rule = (board, sides) => {
     return proved ? [{ side, old, evidence: [{ kind: "elimination" }] }] : [];
   });
 };
-
-/** The module instance and key that an object shares with its companions. A plain resource of the root has none. */
-function companyOf({ module, resource }: ResourceAddress): string {
-  return formatModule(module) + formatKey(resource.key);
-}
-
-/**
- * Equal numbers may also be one twin that goes and another that comes. Tells whether the last two look like that:
- * the object's companions are going, or the instance's companions or consumers are new.
- */
-function turnoverCheck(board: Board): (side: New, old: Old) => boolean {
-  const goes = (old: Old) => {
-    const pool = board.poolOf(old);
-    return old.ruling?.destroy || !pool.claimants(old).some((group) => pool.assessGroup(group, old).clean);
-  };
-  const comes = (side: New) => !side.partner && (side.created || board.poolOf(side).fitsOf(side).length === 0);
-  const olds = groupBy(board.olds.filter(isFree), ({ address }) => companyOf(address));
-  const news = groupBy(board.news.values(), ({ instance }) => companyOf(instance.address));
-  for (const companies of [olds, news]) companies.delete("");
-  return (side, old) =>
-    (olds.get(companyOf(old.address)) ?? []).some(goes) ||
-    [...(news.get(companyOf(side.instance.address)) ?? []), ...board.waitingFor(side)].some(comes);
-}
 
 /** Whether an answer took a twin out of the tie, which then had more objects than instances. */
 function wentElsewhere(board: Board, pool: Pool, group: Group, old: Old): boolean {

@@ -1,15 +1,12 @@
 import { wordKeys } from "../../model/address.ts";
-import { take } from "../../model/collections.ts";
 import { replaceUnknowns, type Template } from "../../model/unknown.ts";
 import type { Value } from "../../model/value.ts";
 import type { Board } from "../board.ts";
 import { blockOf, keysOf } from "../flows.ts";
 import { referencesIn } from "../resolver.ts";
-import { isFree, type New, type Old, type Sighting } from "../sides.ts";
+import type { New, Old, Sighting } from "../sides.ts";
 import { blocksOn } from "../support.ts";
-import { neighboursOf } from "./dissent.ts";
-
-const MAX_NEIGHBOURS = 32;
+import { isTurnover } from "./turnover.ts";
 
 /** A consumer that lists the members of a block has a joiner's value where a leaver's was. That does not make them one. */
 export function takesPlaceInList(
@@ -25,25 +22,11 @@ export function takesPlaceInList(
     const other = board.news.get(instance);
     return other && other !== side && board.poolOf(other) === board.poolOf(side) ? other : [];
   });
-  if (fellows.length > 0 && take(neighboursOf(board, side), MAX_NEIGHBOURS).some((other) => isStrange(board, other)))
-    return true;
+  if (fellows.length > 0 && isTurnover(board, side, old)) return true;
   if (before === after || !fellows.some(({ instance }) => blockOf(instance.address) === block)) return false;
 
   const members = blocksOn(board).news.get(block) ?? [];
-  return (
-    wordKeys(old.address).length > 0 ||
-    hasStrangeConsumer(board, side) ||
-    templatesIn(listing).some((text) => joinsAll(text, members))
-  );
-}
-
-/** Whether an instance is like no stored object, as a newcomer's belongings are. */
-function isStrange(board: Board, side: New): boolean {
-  return side.created || (isFree(side) && board.poolOf(side).fitsOf(side).length === 0);
-}
-
-export function hasStrangeConsumer(board: Board, side: New): boolean {
-  return take(board.waitingFor(side), 1, (user) => isStrange(board, user)).length > 0;
+  return wordKeys(old.address).length > 0 || templatesIn(listing).some((text) => joinsAll(text, members));
 }
 
 function templatesIn(value: Value): Template[] {

@@ -11,8 +11,8 @@ import { isSupported } from "../support.ts";
 import { isLightlyEdited } from "../weights.ts";
 import { desertionCheck } from "./dependants.ts";
 import { dissentCheck } from "./dissent.ts";
-import { hasStrangeConsumer } from "./listing.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
+import { hasStrangeConsumer, isTurnover } from "./turnover.ts";
 
 /** Among more lookalikes or modules than this, none is the only one. */
 const MAX_NEIGHBOURS = 32;
@@ -73,10 +73,11 @@ export const byModule: Rule = (board, sides) => {
     const [allCame, allWent] = [sources.size === 1, flows.targets(old.address.module).size === 1];
     // A module that stayed is no evidence of a rename inside it. It only rules out the twins in other modules.
     const stayed = formatModule(old.address.module) === formatModule(to.module);
+    const mayBeAnother = () =>
+      board.poolOf(side).groupOf(side).size > 1 ? isTurnover(board, side, old) : hasStrangeConsumer(board, side);
     const positive = stayed
       ? to.module.length > 0 && assessment.telling && old.address.resource.name !== to.resource.name
-      : (allCame || allWent) &&
-        (namesake !== undefined || (assessment.agreements.length > 0 && !hasStrangeConsumer(board, side)));
+      : (allCame || allWent) && (namesake !== undefined || (assessment.agreements.length > 0 && !mayBeAnother()));
     const wholly = !stayed && allCame && allWent && namesake !== undefined && side.importId === undefined;
     // Its address within a module that moved as a whole is unchanged, and that carries it through an edit.
     const available = assessment.clean

@@ -1,0 +1,50 @@
+import { formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
+import { groupBy, memoize, take } from "../../model/collections.ts";
+import type { Board } from "../board.ts";
+import { isFree, type New, type Old } from "../sides.ts";
+
+/** A module with more members than this is no one tenant's, and only so many are looked at. */
+const MAX_COMPANIONS = 64;
+
+/** The module instance and key that an object shares with its companions. A plain resource of the root has none. */
+export function companyOf({ module, resource }: ResourceAddress): string {
+  return formatModule(module) + formatKey(resource.key);
+}
+
+export const companiesOn = memoize((board: Board) => ({
+  olds: groupBy(board.olds, ({ address }) => companyOf(address)),
+  news: groupBy(board.news.values(), ({ instance }) => companyOf(instance.address)),
+}));
+
+function companions<T>(companies: ReadonlyMap<string, readonly T[]>, address: ResourceAddress): T[] {
+  const company = companyOf(address);
+  return company === "" ? [] : (companies.get(company)?.slice(0, MAX_COMPANIONS) ?? []);
+}
+
+/** Whether an instance is like no stored object, as a newcomer's belongings are. */
+function comes(board: Board, side: New): boolean {
+  return side.created || (isFree(side) && board.poolOf(side).fitsOf(side).length === 0);
+}
+
+function goes(board: Board, old: Old): boolean {
+  if (!isFree(old)) return false;
+  const pool = board.poolOf(old);
+  return Boolean(old.ruling?.destroy) || !pool.claimants(old).some((group) => pool.assessGroup(group, old).clean);
+}
+
+export function hasStrangeConsumer(board: Board, side: New): boolean {
+  return take(board.waitingFor(side), 1, (user) => comes(board, user)).length > 0;
+}
+
+/**
+ * Whether two twins look like one that goes and another that comes: the object's companions are going, or the
+ * instance's companions or consumers are new.
+ */
+export function isTurnover(board: Board, side: New, old: Old): boolean {
+  const { olds, news } = companiesOn(board);
+  return (
+    companions(olds, old.address).some((other) => goes(board, other)) ||
+    companions(news, side.instance.address).some((other) => comes(board, other)) ||
+    hasStrangeConsumer(board, side)
+  );
+}
