@@ -10,6 +10,9 @@ export async function main(args: readonly string[]): Promise<number> {
   if (only === "--version") console.log(packageJson.version);
   else if (only === "--help" && (process.stdout.columns ?? HELP_WIDTH) >= HELP_WIDTH)
     console.log((await readFile(new URL("help.txt", import.meta.url), "utf8")).trimEnd());
-  else return (await import("./main.ts")).main(args);
+  else {
+    (await import("./warm-up.ts")).warmUp();
+    return (await import("./main.ts")).main(args);
+  }
   return 0;
 }
