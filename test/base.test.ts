@@ -157,3 +157,36 @@ test("the base takes its own version of a variable file", async () => {
 test("an error at the base says so", async () => {
   await expect(against('resource "a_b" {', block("a_b.c"))).rejects.toThrow(/^At the base /);
 });
+
+describe("with no state, one thing that goes while another comes is no question", () => {
+  const tags = 'tags = { Team = "core", Env = "prod" }';
+  const vpc = block("aws_vpc.main", 'cidr_block = "10.0.0.0/16"');
+  test.each([
+    ["a bucket", (name) => block(`aws_s3_bucket.${name}`, `bucket = "acme-${name}"`, "force_destroy = true", tags)],
+    [
+      "a user",
+      (name) =>
+        block("aws_iam_user.u", `for_each = toset(["ana", "${name}"])`, "name = each.key", 'path = "/staff/"', tags),
+    ],
+    [
+      "a function",
+      (name) => block(`aws_lambda_function.${name}`, `function_name = "${name}"`, 'handler = "index.handler"', tags),
+    ],
+    [
+      "a subnet",
+      (name) =>
+        vpc + block(`aws_subnet.${name}`, `cidr_block = "10.0.${name.length}.0/24"`, "vpc_id = aws_vpc.main.id", tags),
+    ],
+  ])("%s", async (_, thing) => {
+    const { moves, questions, destroyed } = await against(thing("logs"), thing("media"));
+    expect([moves, questions, destroyed.length]).toEqual([{}, {}, 1]);
+  });
+
+  test("but a rename with an edit is", async () => {
+    const server = (name, type) =>
+      block(`aws_instance.${name}`, 'ami = "ami-0abc1234"', `instance_type = "${type}"`, tags);
+    expect((await against(server("web", "t3.micro"), server("frontend", "t3.large"))).questions).toEqual({
+      "aws_instance.web": ["aws_instance.frontend"],
+    });
+  });
+});

@@ -2,7 +2,7 @@ import { basename, dirname, resolve, sep } from "node:path";
 import { isOverrideFile, moduleFileNames } from "../config/blocks.ts";
 import { allNodes } from "../config/tree.ts";
 import { type Diagnostic, InputError } from "../model/diagnostic.ts";
-import { isWithin } from "../sources/terragrunt.ts";
+import { isWithin } from "../sources/disk.ts";
 import type { Project } from "./project.ts";
 import { homeOf } from "./unit.ts";
 

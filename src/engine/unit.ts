@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { moduleFileNames } from "../config/blocks.ts";
 import type { Evaluation } from "../evaluate/inventory.ts";
-import { diskTree } from "../sources/disk.ts";
-import { isWithin, type Unit } from "../sources/terragrunt.ts";
+import { diskTree, isWithin } from "../sources/disk.ts";
+import type { Unit } from "../sources/terragrunt.ts";
 
 /**
  * The folder where a module's blocks last, for a `dir` relative to Terragrunt's copy; `undefined` for a download.

@@ -1,4 +1,4 @@
-import { basename, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, isAbsolute, resolve } from "node:path";
 import { type Json, type JsonObject, parseJson } from "../model/json.ts";
 import type { Engine } from "../model/layout.ts";
 import { type Invocation, runProgram } from "./binary.ts";
@@ -79,9 +79,4 @@ function variablesOf(extra: JsonObject, workingDir: string): Unit["variables"] {
   const optional = strings(extra.optional_var_files).filter((file) => diskTree(workingDir).read(file));
   const files = [...strings(extra.required_var_files), ...optional];
   return [...flags, ...files.map((file) => ({ file: resolve(workingDir, file) }))];
-}
-
-export function isWithin(dir: string, path: string): boolean {
-  const steps = relative(dir, path);
-  return !isAbsolute(steps) && steps.split(sep)[0] !== "..";
 }

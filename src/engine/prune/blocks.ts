@@ -7,7 +7,7 @@ import { type Address, formatAddress } from "../../model/address.ts";
 import { groupBy } from "../../model/collections.ts";
 import { decodeText } from "../../model/json.ts";
 import type { Expansion, Layout, MovedBlock } from "../../model/layout.ts";
-import { isWithin } from "../../sources/terragrunt.ts";
+import { isWithin } from "../../sources/disk.ts";
 import type { Project } from "../project.ts";
 import { homeOf } from "../unit.ts";
 

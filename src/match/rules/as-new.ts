@@ -1,7 +1,8 @@
 import type { Board } from "../board.ts";
 import { hasSegment, identifiersOf } from "../identity.ts";
-import { isNamesake } from "../likeness.ts";
+import { isNamesake, isRewording } from "../likeness.ts";
 import { isFree, isRuledOut, type New, type Old } from "../sides.ts";
+import { isStranger } from "../strangers.ts";
 import { isUnrelated } from "../weights.ts";
 import { sighted } from "./consumers.ts";
 import { eachAlone } from "./rule.ts";
@@ -19,7 +20,10 @@ export function isPlausible(board: Board, side: New, old: Old, isSighted: boolea
     return (
       assessment.identity.confirmed !== undefined || hasSegment(String(side.importId), identifiersOf(old.object)[0])
     );
-  return !isUnrelated(pool, assessment) || isSighted || isNamesake(old.address, side.instance.address);
+  const [from, to] = [old.address, side.instance.address];
+  if (isSighted || isNamesake(from, to)) return true;
+  const isForeign = old.object.declared && isStranger(old, assessment) && !isRewording(from, to);
+  return !isForeign && !isUnrelated(pool, assessment);
 }
 
 /** An instance that no free object could be is new, and so is any value that refers to it. */

@@ -5,6 +5,7 @@ import { blockOf } from "../flows.ts";
 import { isContradicted } from "../hypothesis.ts";
 import type { Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
+import { isStranger } from "../strangers.ts";
 import { blocksOn, isSupported } from "../support.ts";
 import { isUnrelated } from "../weights.ts";
 import { dissentCheck } from "./dissent.ts";
@@ -16,10 +17,8 @@ const recordedDependants = memoize((board: Board) => {
   return dependants;
 });
 
-/** With no ID to go by, another name is the best sign of another object. */
-function mayBeSame(pool: Pool, assessment: Assessment, { object }: Old): boolean {
-  const renamed = assessment.conflicts.some(({ kind, path }) => kind === "text" && path.join() === "name");
-  return !isUnrelated(pool, assessment) && !(object.declared && renamed);
+function mayBeSame(pool: Pool, assessment: Assessment, old: Old): boolean {
+  return !isUnrelated(pool, assessment) && !(old.object.declared && isStranger(old, assessment));
 }
 
 /** Tells whether everything that depended on an object is going away, which is how it looks when the object does too. */

@@ -1,6 +1,5 @@
 import { containingResource, formatKey, type ResourceAddress } from "../../model/address.ts";
 import { groupBy, memoize, only, take } from "../../model/collections.ts";
-
 import { type Assessment, pathsOf } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { type Conflict, type Finding, Strength } from "../comparison.ts";
@@ -8,6 +7,7 @@ import { isContradicted } from "../hypothesis.ts";
 import { isNamesake, isRewording } from "../likeness.ts";
 import type { Pool } from "../pool.ts";
 import { isFree, type New, type Old } from "../sides.ts";
+import { isTag } from "../strangers.ts";
 import { isSupported } from "../support.ts";
 import { agreementWeight, conflictWeight, isName, isPointer } from "../weights.ts";
 import { dissentCheck } from "./dissent.ts";
@@ -94,10 +94,6 @@ function tellsApart(conflict: Conflict): boolean {
   const { kind, path, byInputs } = conflict;
   if (kind === "presence" || kind === "expression") return false;
   return !byInputs || isName(conflict) || isPointer(path);
-}
-
-function isTag({ path }: Finding): boolean {
-  return /^(?:tags|labels|annotations)/.test(path[0] ?? "");
 }
 
 function isNamed({ agreements, conflicts }: Assessment): boolean {
