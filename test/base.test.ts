@@ -162,7 +162,12 @@ describe("with no state, one thing that goes while another comes is no question"
   const tags = 'tags = { Team = "core", Env = "prod" }';
   const vpc = block("aws_vpc.main", 'cidr_block = "10.0.0.0/16"');
   test.each([
-    ["a bucket", (name) => block(`aws_s3_bucket.${name}`, `bucket = "acme-${name}"`, "force_destroy = true", tags)],
+    [
+      "a bucket",
+      (name) =>
+        block(`aws_s3_bucket.${name}`, `bucket = "acme-${name}"`, "force_destroy = true", tags) +
+        block(`aws_s3_bucket_acl.${name}`, `bucket = aws_s3_bucket.${name}.id`, 'acl = "private"'),
+    ],
     [
       "a user",
       (name) =>
@@ -179,7 +184,8 @@ describe("with no state, one thing that goes while another comes is no question"
     ],
   ])("%s", async (_, thing) => {
     const { moves, questions, destroyed } = await against(thing("logs"), thing("media"));
-    expect([moves, questions, destroyed.length]).toEqual([{}, {}, 1]);
+    expect([moves, questions]).toEqual([{}, {}]);
+    expect(destroyed[0]).toContain("logs");
   });
 
   test("but a rename with an edit is", async () => {

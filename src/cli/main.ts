@@ -55,8 +55,6 @@ export async function main(given: readonly string[]): Promise<number> {
         throw new InputError({ summary: `${message.replace(/\s+/g, " ")}.`, remedy: "See `tfmoved --help`." });
       })
       .parseAsync();
-    // V8 would optimize the parser's WebAssembly at once, which takes longer than most runs, and exit waits for it.
-    if (job) (await import("node:v8")).setFlagsFromString("--wasm-tiering-budget=500000000");
     return (await job?.()) ?? 0;
   } catch (error) {
     const bug = `tfmoved has hit a bug. Please report it with this trace:\n${error instanceof Error ? error.stack : error}\n`;

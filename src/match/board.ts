@@ -7,6 +7,7 @@ import type { Evidence, Pair } from "../model/proposal.ts";
 import type { Reference } from "../model/unknown.ts";
 import type { Mapping, Value } from "../model/value.ts";
 import { pathsOf } from "./assess.ts";
+import { UNBORN } from "./comparison.ts";
 import { Flows } from "./flows.ts";
 import { Pool } from "./pool.ts";
 import { ProviderCheck } from "./providers.ts";
@@ -37,9 +38,6 @@ export interface Decision {
   readonly old: Old | undefined;
   readonly evidence: readonly Evidence[];
 }
-
-/** What a reference to a new object gives. It differs from every stored value. */
-const UNBORN = "\0not created yet";
 
 /** Both sides, and what has been decided about them so far. */
 export class Board {

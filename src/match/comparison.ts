@@ -65,3 +65,6 @@ export function merge(into: Comparison, from: Comparison): void {
 export function differ(out: Comparison, { path }: Place, stored: Value, kind: Conflict["kind"]): void {
   out.conflicts.push({ path, stored: stored !== null && isPrimitive(stored) ? String(stored) : "", kind });
 }
+
+/** What a reference to a new object gives. It differs from every stored value. */
+export const UNBORN = "\0not created yet";

@@ -1,5 +1,5 @@
 import { type Assessment, pathsOf } from "./assess.ts";
-import { type Finding, Strength } from "./comparison.ts";
+import { type Finding, Strength, UNBORN } from "./comparison.ts";
 import { isConstant } from "./rules/own-evidence.ts";
 import type { Old } from "./sides.ts";
 import { isName, isPointer } from "./weights.ts";
@@ -19,9 +19,11 @@ export function isStranger({ address: { resource } }: Old, { agreements, conflic
     (isName(found) && !isPointer(found.path) && !isTag(found));
   const sure = conflicts.filter(({ kind, byInputs }) => (kind === "text" || kind === "setting") && !byInputs);
   const texts = agreements.filter((found) => found.strength > Strength.setting && !isConstant(found));
-  if (texts.some((found) => found.strength > Strength.partial && isOwnName(found))) return false;
+  if (texts.some((found) => found.strength > Strength.partial && !found.inDocument && isOwnName(found))) return false;
   if (sure.some(isOwnName)) return true;
   const isCommon = (found: Finding) => (isTag(found) ? !isName(found) : isPointer(found.path));
   const [own, edited] = [texts.filter((found) => !isCommon(found)), sure.filter((found) => !isTag(found))];
-  return pathsOf(edited).length > pathsOf(own.filter(({ stored }) => !/^[a-z]{1,4}$/.test(stored))).length;
+  // To hang on something new counts twice: that is how a newcomer's belongings look.
+  const weight = pathsOf(edited).length + Number(edited.some(({ configured }) => configured?.includes(UNBORN)));
+  return weight > pathsOf(own.filter(({ stored }) => !/^[a-z]{1,4}$/.test(stored))).length;
 }

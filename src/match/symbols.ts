@@ -1,5 +1,5 @@
-import { hasWildcard, literalParts, splitAtSymbols } from "../model/symbol.ts";
-import { type Comparison, type Place, Strength } from "./comparison.ts";
+import { hasSymbol, hasWildcard, literalParts, splitAtSymbols } from "../model/symbol.ts";
+import { type Comparison, type Place, Strength, UNBORN } from "./comparison.ts";
 
 /** Compares two texts that differ, of which one or both hold symbols. */
 export function compareSymbolic(configured: string, stored: string, { path }: Place, out: Comparison): void {
@@ -15,9 +15,15 @@ export function compareSymbolic(configured: string, stored: string, { path }: Pl
     agree(stored);
     out.conflicts.push({ path, stored, configured, kind: "expression" });
   } else {
-    const shared = sharedEnds(literalParts(configured), literalParts(stored));
-    out.conflicts.push({ path, stored, configured, kind: "text", byInputs: shared !== undefined });
+    out.conflicts.push({ path, stored, configured, kind: "text", byInputs: mayBeEqual(configured, stored) });
   }
+}
+
+/** No input makes one object's attribute another's, or that of an object which does not exist yet. */
+function mayBeEqual(left: string, right: string): boolean {
+  const readsInput = /⟨(?:\?|var\.|data\.|module\.[^⟩]*\.\(module\))/.test(left + right);
+  const ofTwoObjects = hasSymbol(left) && hasSymbol(right) && !readsInput;
+  return !left.includes(UNBORN) && !ofTwoObjects && sharedEnds(literalParts(left), literalParts(right)) !== undefined;
 }
 
 /** What two texts with gaps have in common at their start and their end; `undefined` if they cannot be equal. */
