@@ -3,8 +3,10 @@ import { newAttributesAtDefault } from "../../evaluate/symbolic/new-attributes.t
 import { isNothing } from "../../evaluate/symbolic/possible.ts";
 import { Sketcher } from "../../evaluate/symbolic/sketch.ts";
 import type { Answer } from "../../model/answer.ts";
+import { groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Expansion, Layout } from "../../model/layout.ts";
+import { MAX_CANDIDATES } from "../../model/proposal.ts";
 import { isKnown, isMapping, members, type Value } from "../../model/value.ts";
 import { type Refusal, simulate } from "../../moves/simulate.ts";
 import { declaredObjects } from "../base/declared-objects.ts";
@@ -94,8 +96,14 @@ function completedBy(first: VersionPairing, pairAgain: () => VersionPairing): Ve
   const taken = new Set(first.pairs.map(({ instance }) => instance.id));
   const late = second.pairs.filter(({ object, instance }) => !paired.has(object) && !taken.has(instance.id));
   for (const { object } of late) paired.add(object);
-  const asked = new Map([...second.questions, ...first.questions].map((question) => [question.object, question]));
-  const questions = [...asked.values()].filter(({ object }) => !paired.has(object));
+  const asked = groupBy([...first.questions, ...second.questions], ({ object }) => object);
+  const questions = [...asked].flatMap(([object, [question, other]]) => {
+    if (!question || paired.has(object)) return [];
+    const listed = new Set(question.candidates.map(({ instance }) => instance.id));
+    const more = other?.candidates.filter(({ instance: { id } }) => !listed.has(id) && !taken.has(id)) ?? [];
+    const candidates = [...question.candidates, ...more].slice(0, MAX_CANDIDATES);
+    return { ...question, candidates, candidateCount: question.candidateCount + more.length };
+  });
   return { ...first, pairs: [...first.pairs, ...late], questions };
 }
 

@@ -1,11 +1,13 @@
-import { configAddress } from "../../model/address.ts";
+import { type Address, configAddress } from "../../model/address.ts";
+import { groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
-import { MAX_CANDIDATES } from "../../model/proposal.ts";
+import { type Candidate, MAX_CANDIDATES } from "../../model/proposal.ts";
 import type { ReportedQuestion } from "../../model/report.ts";
 import type { VersionComparison } from "./compare.ts";
+import type { Outline } from "./outline.ts";
 import { remoteHomes } from "./remote.ts";
 import { spell, spellMove } from "./spelling.ts";
-import { expansionAt, wholeOf } from "./steps.ts";
+import { expansionAt, stepsOf, wholeOf } from "./steps.ts";
 
 /** The question about each object that has one. The objects of a block may have the same. */
 export function questionsOf(comparison: VersionComparison): Map<StoredObject, ReportedQuestion> {
@@ -18,15 +20,24 @@ function* matchersQuestions({
   questions,
 }: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
   for (const { object, doubt, candidates, candidateCount } of questions) {
-    const moves = candidates.map(({ instance, agreeing, differing }) => {
-      const { from, to } = spellMove([before, after], object.address, instance.address);
-      return { from, candidate: { to, agreeing, differing } };
-    });
+    // A block can be shipped only where the consumer's keys are carried across.
+    const isOpen = (outline: Outline, address: Address) =>
+      stepsOf(address).some((step) => outline.keyedBy(step) !== undefined);
+    const misfit = ({ instance }: Candidate) =>
+      Number(isOpen(before, object.address) !== isOpen(after, instance.address));
+    const moves = candidates
+      .toSorted((a, b) => misfit(a) - misfit(b))
+      .map(({ instance, agreeing, differing }) => {
+        const { from, to } = spellMove([before, after], object.address, instance.address);
+        return { from, candidate: { to, agreeing, differing } };
+      });
     const [best] = moves;
     if (!best || best.from === best.candidate.to) continue;
     const { from } = best;
-    const others = moves.map(({ candidate }) => candidate).filter(({ to }) => to !== from);
-    yield [object, { from, reason: doubt, needs: [], candidates: others, candidateCount }];
+    const distinct = [...groupBy(moves, ({ candidate }) => candidate.to).values()];
+    const others = distinct.flatMap(([move]) => (move && move.candidate.to !== from ? move.candidate : []));
+    const count = candidateCount - moves.length + others.length;
+    yield [object, { from, reason: doubt, needs: [], candidates: others, candidateCount: count }];
   }
 }
 

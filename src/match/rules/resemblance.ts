@@ -18,6 +18,8 @@ import { agreeing, isAvailable, type Rule } from "./rule.ts";
 const LEAD = 0.15;
 /** Among more twins than this, none is weighed by itself. */
 const MAX_TWINS = 8;
+/** With this many values of its own, an object outweighs even a name that is worked out otherwise. */
+const OVERWHELMING = 10;
 
 interface Option {
   readonly side: New;
@@ -102,23 +104,32 @@ function isNamed({ agreements, conflicts }: Assessment): boolean {
 }
 
 function resembles(board: Board, option: Option): boolean {
-  const { side, old, assessment } = option;
-  const { agreements, conflicts, blind, ignored } = assessment;
-  const named = isNamed(assessment);
-  // Both sides are configuration, so what is ignored was edited all the same.
-  if ([...conflicts, ...ignored].some((conflict) => tellsApart(conflict) && !(named && isTag(conflict)))) return false;
+  const { agreements, conflicts, blind, ignored } = option.assessment;
   const telling = agreements.filter((found) => found.strength > Strength.setting && !isConstant(found));
+  const named = isNamed(option.assessment);
+  const own = pathsOf(
+    telling.filter((found) => !ambientOn(board).has(found.stored) && (named || !isTag(found))),
+  ).length;
   const edited = (pathsOf(conflicts).length + pathsOf(conflicts.filter(({ kind }) => kind === "text")).length) / 2;
-  const [before, after] = [old.address, side.instance.address];
+  // A name proves nothing, but it does say that what agrees is no coincidence.
+  const reworded = isReworded(option);
+
+  const overwhelming = reworded && own >= Math.max(OVERWHELMING, 3 * edited);
+  const isExcused = (conflict: Conflict) => (named && isTag(conflict)) || (overwhelming && conflict.byInputs);
+  // Both sides are configuration, so what is ignored was edited all the same.
+  if ([...conflicts, ...ignored].some((conflict) => tellsApart(conflict) && !isExcused(conflict))) return false;
+  const isUnedited = conflicts.length + blind.length === 0 && agreements.length > 0;
+  if (isUnedited && keepsName(board.poolOf(option.side), option)) return true;
+  if (reworded) return pathsOf(telling).length >= Math.max(1, edited);
+  return own >= Math.max(named ? 1 : 2, 3 * edited + (named ? 0 : 2 * pathsOf(blind).length));
+}
+
+function isReworded({ old: { address: before }, side }: Option): boolean {
+  const after = side.instance.address;
   // A toggle's key says nothing once it is spelled in another way.
   const rekeyed = typeof before.resource.key !== typeof after.resource.key && before.resource.key !== undefined;
   const [from, to] = rekeyed ? [containingResource(before), containingResource(after)] : [before, after];
-  // A name proves nothing, but it does say that what agrees is no coincidence.
-  if (conflicts.length + blind.length === 0 && agreements.length > 0 && keepsName(board.poolOf(side), option))
-    return true;
-  if (isNamesake(from, to) || isRewording(from, to)) return pathsOf(telling).length >= Math.max(1, edited);
-  const own = pathsOf(telling.filter((found) => !ambientOn(board).has(found.stored) && (named || !isTag(found))));
-  return own.length >= Math.max(named ? 1 : 2, 3 * edited + (named ? 0 : 2 * pathsOf(blind).length));
+  return isNamesake(from, to) || isRewording(from, to);
 }
 
 /** Values that objects of several types hold, such as a location or a parent. They are no object's own. */
