@@ -3,22 +3,22 @@ import { ProviderCheck } from "../match/providers.ts";
 import { Resolver, readReference } from "../match/resolver.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { Mapping } from "../model/value.ts";
-import type { Analysis } from "./analysis.ts";
+import type { Pairable } from "./pairable.ts";
 
 /** Which stored object is at each declared address. */
 export type Placement = ReadonlyMap<string, StoredObject>;
 
-export function surePlacement({ sure }: Analysis): Map<string, StoredObject> {
+export function surePlacement({ sure }: Pairable): Map<string, StoredObject> {
   return new Map(sure.map(({ instance, object }) => [instance.id, object]));
 }
 
 /** The matcher's own comparison, with references read from the objects of one placement. */
 export class Assessor {
-  readonly #analysis: Analysis;
+  readonly #analysis: Pairable;
   readonly #providers: ProviderCheck;
   readonly #resolver: Resolver;
 
-  constructor(analysis: Analysis, placement: Placement) {
+  constructor(analysis: Pairable, placement: Placement) {
     this.#analysis = analysis;
     this.#providers = new ProviderCheck(analysis.pairing.evaluation.providers);
     this.#resolver = new Resolver((reference) => {

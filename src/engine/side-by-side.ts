@@ -8,19 +8,19 @@ import type { AttributeRow } from "../model/side-by-side.ts";
 import { SELF } from "../model/symbol.ts";
 import { causes, type Unknown } from "../model/unknown.ts";
 import { isMapping, isPrimitive, isSequence, primitiveText, sortedEntries, type Value } from "../model/value.ts";
-import type { Analysis } from "./analysis.ts";
 import { Assessor, surePlacement } from "./assessor.ts";
 import { valuesAlong } from "./attribute-paths.ts";
+import type { Pairable } from "./pairable.ts";
 import { Screen } from "./secrets/screen.ts";
 
 const HIDDEN = "(sensitive)";
 
-export type SideBySide = (analysis: Analysis, object: StoredObject, instance: Instance) => AttributeRow[];
+export type SideBySide = (analysis: Pairable, object: StoredObject, instance: Instance) => AttributeRow[];
 
 /** Compares pairs for a terminal, differences first. `analysis` is the instance's, and a secret of any of them is hidden. */
-export function sideBySide(analyses: readonly Analysis[]): SideBySide {
-  const screenOf = memoize((all: readonly Analysis[]) => new Screen(all));
-  const viewOf = memoize((analysis: Analysis) => {
+export function sideBySide(analyses: readonly Pairable[]): SideBySide {
+  const screenOf = memoize((all: readonly Pairable[]) => new Screen(all));
+  const viewOf = memoize((analysis: Pairable) => {
     const placement = surePlacement(analysis);
     const undecided = new Set(
       [

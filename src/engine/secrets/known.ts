@@ -1,9 +1,9 @@
 import { object, type Value } from "../../model/value.ts";
-import type { Analysis } from "../analysis.ts";
+import type { Pairable } from "../pairable.ts";
 import { collectSecretLooking, generatedSecrets } from "./looks.ts";
 
 /** What the states, the plans and the root modules' variables call sensitive. */
-export function markedValues(analyses: readonly Analysis[]): Value[] {
+export function markedValues(analyses: readonly Pairable[]): Value[] {
   return analyses.flatMap(({ project: { state, earlier }, evaluator }) => [
     ...state.secrets,
     ...(earlier ? [evaluator, earlier] : [evaluator]).flatMap(({ root, variables }) =>
@@ -13,7 +13,7 @@ export function markedValues(analyses: readonly Analysis[]): Value[] {
 }
 
 /** What only looks secret, on either side. */
-export function secretLookingValues(analyses: readonly Analysis[]): Value[] {
+export function secretLookingValues(analyses: readonly Pairable[]): Value[] {
   const found: Value[] = [];
   for (const { project, evaluator, pairing } of analyses) {
     const { objects, dataSources } = project.state;

@@ -4,10 +4,10 @@ import { documentOf } from "../../match/spelling.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
 import { causes } from "../../model/unknown.ts";
 import { isMapping, isPrimitive, isSequence, type Value } from "../../model/value.ts";
-import type { Analysis } from "../analysis.ts";
 import type { Placement } from "../assessor.ts";
 import { valuesAlong } from "../attribute-paths.ts";
 import { blockAt, moduleAt } from "../declarations.ts";
+import type { Pairable } from "../pairable.ts";
 import { sensitiveArguments } from "./arguments.ts";
 import { markedValues, secretLookingValues } from "./known.ts";
 import { isGenerator, isSecretText, looksSecret } from "./looks.ts";
@@ -19,7 +19,7 @@ export class Screen {
   /** The collections that are secret as a whole, keys and all. */
   readonly #wholes: ReadonlySet<Value>;
 
-  constructor(analyses: readonly Analysis[]) {
+  constructor(analyses: readonly Pairable[]) {
     const secrets = [...markedValues(analyses), ...secretLookingValues(analyses)];
     this.#texts = new SecretTexts(secrets);
     this.#wholes = new Set(secrets.filter((value) => value !== null && !isPrimitive(value)));
@@ -27,7 +27,7 @@ export class Screen {
 
   /** Gives, for an attribute of a pair, the part of its path that may be shown if its values may not. */
   of(
-    { evaluator: { root } }: Analysis,
+    { evaluator: { root } }: Pairable,
     placement: Placement,
     object: StoredObject,
     instance: Instance,
