@@ -48,6 +48,11 @@ test.each([
     using("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1 if false]]]"),
     /steps of evaluation/,
   ],
+  [
+    "a list that is only indexed",
+    using('[for a in range(999) : split("", format("%9000s", a))[0]]'),
+    /steps of evaluation/,
+  ],
   ["deep brackets", using(nested(100_000)), /levels of nesting/],
   ["deep brackets in a call", using(`flatten(${nested(600)})`), /levels of nesting/],
   ["deep JSON syntax", { "main.tf.json": `{"locals": {"a": ${nested(100_000)}}}` }, /levels of nesting/],
@@ -77,4 +82,20 @@ test("stored JSON text of any depth is compared", async () => {
   const input = nested(3000, '"core-1"');
   const dir = project({ "x_a.old": { input } }, using(JSON.stringify(input)));
   expect((await outcome(dir)).moves).toEqual({ "x_a.old": "x_a.a" });
+});
+
+test("a large value that every instance works out again counts once", async () => {
+  const names = times(9000, (index) => `host-${index}`);
+  const dir = project(
+    { "x_a.old": { input: "host-8999" } },
+    {
+      "names.json": JSON.stringify(names),
+      "main.tf": block(
+        "x_a.a",
+        "count = 9000",
+        'input = concat(jsondecode(file("names.json")), ["spare"])[count.index]',
+      ),
+    },
+  );
+  expect((await outcome(dir)).moves).toEqual({ "x_a.old": "x_a.a[8999]" });
 });

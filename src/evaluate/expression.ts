@@ -20,11 +20,15 @@ const MAKERS = new Set<Expression["kind"]>(["template", "join", "tuple", "object
 
 export function evaluate(expression: Expression, scope: Scope): Value {
   const result = resolve(expression, scope);
-  if (isNamespace(result)) return fail("a reference is incomplete: it must go on to name an attribute");
-  return MAKERS.has(expression.kind) ? made(result) : result;
+  return isNamespace(result) ? fail("a reference is incomplete: it must go on to name an attribute") : result;
 }
 
 function resolve(expression: Expression, scope: Scope): Value | Namespace {
+  const result = compute(expression, scope);
+  return MAKERS.has(expression.kind) && !isNamespace(result) ? made(result) : result;
+}
+
+function compute(expression: Expression, scope: Scope): Value | Namespace {
   switch (expression.kind) {
     case "literal":
       return expression.value;

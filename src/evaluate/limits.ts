@@ -14,7 +14,7 @@ export const MAX_FOLDER_DEPTH = 32;
 export const MAX_FOLDER_ENTRIES = 200_000;
 
 /** A step is one element that is visited or made, or this many characters of a text that is made. */
-const CHARACTERS_PER_STEP = 50;
+const CHARACTERS_PER_STEP = 20;
 const MAX_STEPS_PER_VALUE = 4_000_000;
 const MAX_STEPS = 50_000_000;
 /** Of a value written out in full. Sharing lets a few steps make a huge one, which something must then walk. */

@@ -8,7 +8,7 @@ export function sizeOf(collection: Sequence | Mapping): number {
 }
 
 /** Whether work on a collection is worth remembering: every instance of a block may ask for the same again. */
-function isLarge(collection: Sequence | Mapping): boolean {
+export function isLarge(collection: Sequence | Mapping): boolean {
   return sizeOf(collection) > 16;
 }
 

@@ -23,11 +23,17 @@ export interface Option {
   readonly score: number;
 }
 
+/** The objects of large ties share this many candidates, as any twin is as good as another. Each gets a few at least. */
+const TWINS_LISTED = 40_000;
+const FEWEST_TWINS = 3;
+
 /** Gives, for an object, each instance that it might be with its score, and the twins of those that go unlisted. */
 export function optionLister(
   board: Board,
 ): (old: Old, position: number) => { options: Option[]; unlisted: [Group, number][] } {
   const free = board.freeNews();
+  const share = Math.floor(TWINS_LISTED / board.olds.filter(isFree).length);
+  const listed = Math.max(FEWEST_TWINS, Math.min(MAX_CANDIDATES, share));
   const members = new Map<Group, New[]>();
   const byKeys = groupBy(
     free,
@@ -69,8 +75,8 @@ export function optionLister(
     for (const group of pool.claimants(old)) {
       // Of a large tie, each object lists a different part.
       const twins = entryOf(members, group, () => [...group.free]);
-      const start = Math.min(position % twins.length, twins.length - MAX_CANDIDATES);
-      const shown = twins.length > 2 * MAX_CANDIDATES ? twins.slice(start, start + MAX_CANDIDATES) : twins;
+      const start = Math.min(position % twins.length, twins.length - listed);
+      const shown = twins.length > 2 * MAX_CANDIDATES ? twins.slice(start, start + listed) : twins;
       for (const side of shown) sides.add(side);
       if (shown.length < twins.length && !isUnrelated(pool, pool.assessGroup(group, old))) {
         unlisted.push([group, twins.length - [...sides].filter((side) => side.group === group).length]);

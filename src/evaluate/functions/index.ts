@@ -14,6 +14,7 @@ import { mapFunctions } from "./maps.ts";
 import { networkFunctions } from "./network.ts";
 import { numericFunctions } from "./numeric.ts";
 import { regexFunctions } from "./regex.ts";
+import { unlessRepeated } from "./repeated.ts";
 import { searchFunctions } from "./search.ts";
 import { setFunctions } from "./sets.ts";
 import { type Context, toSequence } from "./signature.ts";
@@ -65,7 +66,7 @@ export function evaluateCall(call: Call, context: Context): Value {
   if (!builtin) return missing("function", name);
 
   const args = call.args.map((argument) => context.evaluate(argument, context.scope));
-  if (!call.expandFinal) return builtin(name, args, context);
+  if (!call.expandFinal) return unlessRepeated(call, args, context.scope.host, () => builtin(name, args, context));
   return waitFor(
     `${name}...`,
     args,

@@ -36,7 +36,12 @@ function quantifier(decisive: boolean): Builtin {
   });
 }
 
-const primitivesOf = memoizeLarge(({ items }: Sequence) => items.every(isPrimitive) && new Set<Value>(items));
+/** Where each item first stands, if all are primitives. */
+const primitivesOf = memoizeLarge(
+  ({ items }: Sequence) =>
+    items.every(isPrimitive) &&
+    new Map<Value, number>(items.map((item, position) => [item, position] as const).reverse()),
+);
 
 function contains([collection = null, wanted = null]: readonly Value[]): Answer {
   if (wanted === null) fail("null cannot be searched for");
@@ -49,6 +54,8 @@ function contains([collection = null, wanted = null]: readonly Value[]): Answer 
 
 function index([collection = null, wanted = null]: readonly Value[]): Answer {
   if (isUnknown(collection)) return UNDECIDED;
+  const first = (primitivesOf(toOrdered(collection)) || undefined)?.get(wanted);
+  if (first !== undefined) return first;
   for (const [position, item] of toOrdered(collection).items.entries()) {
     const same = equals(item, wanted);
     if (same !== false) return same ? position : UNDECIDED;
