@@ -27,6 +27,16 @@ async function accountsOf(dir, address, other = undefined, options = {}) {
   return (await explain({ dir, environment: {}, address, other, ...options })).accounts;
 }
 
+test("wide letters keep the table's columns", () => {
+  const dir = project(
+    { "x_a.old": { name: "東京🏯", 説明: "ab" } },
+    block("x_a.new", 'name = "東京🏯"', '説明 = "ab"'),
+  );
+  expect(tfmoved(dir, ["explain", "x_a.old"]).stdout).toContain(
+    '  = name  "東京🏯"  "東京🏯"\n  = 説明  "ab"      "ab"\n',
+  );
+});
+
 test("a move shows its evidence, the reference that carried it, and the runner-up", () => {
   expect(tfmoved(project(...ESTATE), ["explain", "x_subnet.a"]).stdout).toBe(`x_subnet.a moves to x_subnet.s["alpha"]
   same net_id

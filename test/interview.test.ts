@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { resumption } from "../src/cli/wizard/resume.ts";
+import { lackingIn } from "../src/engine/interview/inputs.ts";
 import { openSession } from "../src/engine/interview/session.ts";
 import { firstPairs } from "../src/engine/interview/topics.ts";
 import { block, FIXTURES, project, stateOf } from "./support/project.ts";
@@ -47,6 +48,30 @@ test("answers about some instances are not taken for the whole resource", async 
   const interview = await open(hosts(3));
   await interview.move(firstPairs(interview.topics()[0].matters).slice(1));
   expect(flagsOf(interview)).toEqual(["--move 'x_host.old[1]=x_host.new[1]'", "--move 'x_host.old[2]=x_host.new[2]'"]);
+});
+
+test("a decision with no short spelling is left out of the flags, unless it is a rejection", async () => {
+  const interview = await open(hosts(30));
+  const pairs = firstPairs(interview.topics()[0].matters).slice(1);
+  await interview.destroy([{ from: "x_spare.a" }]);
+  await interview.move(pairs);
+  expect(flagsOf(interview)).toEqual(["--destroy x_spare.a"]);
+  expect(resumption([], interview, () => true)).toContain("leaves out 29 answers");
+  await interview.reject(pairs);
+  expect(flagsOf(interview)).toHaveLength(30);
+});
+
+test("of several environments, a variable is asked for only if they all lack it", async () => {
+  const dir = folderWith({
+    "main.tf": `variable "a" {}\nvariable "b" {}\n${block("x_db.new", "for_each = toset([var.a, var.b])")}`,
+    "s.tfstate": stateOf({ "x_db.old": {} }),
+    "dev.tfvars": 'b = "dev"\n',
+    ".tfmoved.json": JSON.stringify({
+      version: 1,
+      environments: { dev: { state: "s.tfstate", varFiles: ["dev.tfvars"] }, prod: { state: "s.tfstate" } },
+    }),
+  });
+  expect(lackingIn((await open(dir)).round).variables).toMatchObject([{ name: "a" }]);
 });
 
 test("a guarded object is asked about first", async () => {

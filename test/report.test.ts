@@ -101,7 +101,7 @@ test.each([[["--var", "key=hunter2"]], [["--var=key=hunter2"]], [["-var", "key=h
     const secret = `variable "key" { sensitive = true }\n${block("x_a.a", "count = length(file(var.key))")}`;
     const { stdout, stderr } = tfmoved(project(stored, config + secret), args);
 
-    expect(stdout).toMatch(/needs the file \(sensitive\).*key=\.\.\. --write/s);
+    expect(stdout).toMatch(/needs the file \(sensitive\).*key="\$\{VAR_key:\?\}" --write/s);
     expect(stdout + stderr).not.toContain("hunter2");
   },
 );

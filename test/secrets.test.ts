@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeWith } from "./support/binaries.ts";
 import { block, project, run, tfmoved } from "./support/project.ts";
+import { describeOnTerminal, openTerminal } from "./support/terminal.ts";
 import { folderWith, writeFiles } from "./support/workspace.ts";
 
 // Every secret holds "zq", which no other text of the tool or of these files does.
@@ -29,6 +30,11 @@ const COPIES = {
   env: [{ name: "DB_PASSWORD", value: "zq-env" }],
   definition: JSON.stringify([{ environment: [{ name: "API_TOKEN", value: "zq-container" }] }]),
   script: "export DB_PASSWORD=zq-script",
+  command: "mysql --password zq-flag -u root",
+  words: ["agent", "--api-key", "zq-word"],
+  header: "Bearer zq-0123456789",
+  issued: "ghp_zq0123456789",
+  signed: "https://host/blob?sv=1&sig=zq-signature",
 };
 
 const hcl = (value) => JSON.stringify(value);
@@ -102,6 +108,26 @@ test.each([
 
   expect(stdout).toMatch(/x_(?:app|job)\.old/);
   expect(stdout + stderr).not.toMatch(LEAK);
+});
+
+describeOnTerminal("the wizard", () => {
+  test("shows no secret on any screen, or when it is left", async () => {
+    const terminal = openTerminal(planted(), { PIN: "zq-variable" });
+    await terminal.tmux("resize-window", "-x", "120", "-y", "90");
+    const screens = [await terminal.enter('tfmoved --var "pin=$PIN" --move x_app.old=x_app.new', "Accept the move")];
+    const steps = [
+      ["Down", "from_output", "signed"],
+      ["Enter", "Untick what", "from_output", "signed"],
+      ["Left", "Accept the move"],
+      ["a", "Where did it go?", "keyed"],
+      ["/", "free instance", "keyed"],
+      ["Enter", "Preview"],
+      ["C-c", "To go on from here"],
+    ];
+    for (const step of steps) screens.push(await terminal.press(...step));
+
+    expect(screens.join()).not.toMatch(LEAK);
+  });
 });
 
 test("no secret is in a written file", () => {

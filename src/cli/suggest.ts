@@ -33,7 +33,7 @@ export function contextOf({ dir, shell }: SuggestFlags, args: readonly string[],
   const cwd = process.cwd();
   const roots = dir.map((root) => resolve(root));
   const [folder = cwd] = roots.length === 1 ? roots : [];
-  return { cwd, roots, folder, shell, args: args.map(withoutValue), written, paint: painter() };
+  return { cwd, roots, folder, shell, args, written, paint: painter() };
 }
 
 export async function runSuggest(flags: SuggestFlags, args: readonly string[]): Promise<number> {
@@ -69,10 +69,4 @@ function soleScript({ scripts: [first, second] }: Suggestion, shell: Shell, cwd:
       remedy: "Add --write, or pick one with --workspace or --state.",
     });
   return first ? renderScripts(first.script, shell, cwd).move : "# No moves are needed.\n";
-}
-
-/** The report repeats the command, and a variable's value may be secret. */
-function withoutValue(arg: string, index: number, args: readonly string[]): string {
-  const assigns = arg.startsWith("--var=") || args[index - 1] === "--var";
-  return assigns ? arg.replace(/^((?:--var=)?[^=]*)=.*/s, "$1=...") : arg;
 }

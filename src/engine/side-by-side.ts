@@ -5,7 +5,7 @@ import { formatKey, isIdentifier, quote } from "../model/address.ts";
 import { memoize, take } from "../model/collections.ts";
 import type { Instance, StoredObject } from "../model/inventory.ts";
 import type { AttributeRow } from "../model/side-by-side.ts";
-import { SELF } from "../model/symbol.ts";
+import { SELF, symbolStart } from "../model/symbol.ts";
 import { causes, type Unknown } from "../model/unknown.ts";
 import { isMapping, isPrimitive, isSequence, primitiveText, sortedEntries, type Value } from "../model/value.ts";
 import { Assessor, surePlacement } from "./assessor.ts";
@@ -98,17 +98,18 @@ function spell(value: Value): string {
 }
 
 function spellUnknown(unknown: Unknown): string {
-  if (unknown.form === "reference")
+  if (unknown.form === "reference") {
+    const steps = unknown.path.filter((step) => step !== SELF);
     return (
       unknown.instance +
-      unknown.path
-        .filter((step) => step !== SELF)
-        .map((step) => (typeof step === "string" ? `.${spellName(step)}` : formatKey(step)))
-        .join("")
+      steps.map((step) => (typeof step === "string" ? `.${spellName(step)}` : formatKey(step))).join("")
     );
-  if (unknown.form !== "template") return "(not known yet)";
-  const parts = unknown.parts.map((part) =>
-    typeof part === "string" ? quote(part).slice(1, -1) : `\${${spellUnknown(part)}}`,
-  );
-  return `"${parts.join("")}"`;
+  }
+  return unknown.form === "template" ? `"${unknown.parts.map(spellPart).join("")}"` : "(not known yet)";
+}
+
+function spellPart(part: string | Unknown): string {
+  if (typeof part === "string") return quote(part).slice(1, -1);
+  // With no state, the rest of the symbol follows as text.
+  return part.form === "reference" && part.path[0] === SELF ? symbolStart(part.instance) : `\${${spellUnknown(part)}}`;
 }

@@ -1,7 +1,8 @@
 import { relative } from "node:path";
 import type { Suggestion } from "../model/report.ts";
+import { commandLine, isOfFlags } from "./command-line.ts";
 import { type Shell, scriptFile } from "./files.ts";
-import { counted, type Paint, printable, shellWord, shownPath } from "./terminal.ts";
+import { counted, type Paint, shownPath } from "./terminal.ts";
 
 export interface TextContext {
   /** The current folder, from which paths are shown. */
@@ -17,14 +18,11 @@ export interface TextContext {
 }
 
 function command(...words: readonly string[]): string {
-  return `\n     ${printable(words.map(shellWord).join(" "))}`;
+  return `\n     ${commandLine(words)}`;
 }
 
 /** The flags of this run that a plan needs too. */
-function inputFlags(args: readonly string[]): string[] {
-  const flag = /^--(?:var|var-file|workspace|binary)(=|$)/;
-  return args.filter((arg, index) => flag.test(arg) || flag.exec(args[index - 1] ?? "")?.[1] === "");
-}
+const isInput = isOfFlags(["var", "var-file", "workspace", "binary"]);
 
 /** What was written, and what to do now, in order. */
 export function nextSteps(
@@ -62,7 +60,7 @@ export function nextSteps(
   if (steps.length === 0 && !products) return "No moves are needed.";
 
   const checks = roots.map((root) =>
-    command("tfmoved", "verify", ...(root === cwd ? [] : [shownPath(root, cwd)]), ...inputFlags(args)),
+    command("tfmoved", "verify", ...(root === cwd ? [] : [shownPath(root, cwd)]), ...args.filter(isInput)),
   );
   steps.push(
     `Prove it with a real plan${imports.length > 0 ? ", and apply the importing root first" : ""}:${checks.join("")}`,

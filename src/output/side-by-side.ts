@@ -1,4 +1,5 @@
 import type { AttributeRow } from "../model/side-by-side.ts";
+import { clip, padded, stringWidth } from "./columns.ts";
 import type { Paint } from "./terminal.ts";
 
 const SIGNS = {
@@ -15,24 +16,24 @@ export interface TableLayout {
   readonly paint: Paint;
 }
 
-function cut(text: string, width: number): string {
-  const letters = [...text.slice(0, 2 * width + 2)];
-  return letters.length > width ? `${letters.slice(0, width - 1).join("")}…` : text;
+function cell(text: string, width: number): string {
+  return padded(clip(text, width, 1), width);
 }
 
 /** Two long texts lose the start that they share, so that the difference is in view. */
 function fromDifference({ stored, configured }: AttributeRow, width: number): [string, string] {
   let shared = 0;
   while (shared < stored.length && stored[shared] === configured[shared]) shared++;
-  if (stored === configured || shared < width - 4) return [stored, configured];
-  const rest = (text: string) => `…${text.slice(shared - Math.floor(width / 3)).replace(/^[\udc00-\udfff]/, "")}`;
+  if (stored === configured || stringWidth(stored.slice(0, shared)) < width - 4) return [stored, configured];
+  const rest = (text: string) =>
+    `…${text.slice(Math.max(0, shared - Math.floor(width / 4))).replace(/^[\udc00-\udfff]/, "")}`;
   return [rest(stored), rest(configured)];
 }
 
 /** A heading and a line an attribute, no more than `maxRows` of them. The signs tell without colour. */
 export function renderSideBySide(rows: readonly AttributeRow[], { width, maxRows, paint }: TableLayout): string[] {
   const shown = rows.length > maxRows ? rows.slice(0, maxRows - 1) : rows;
-  const widest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, text.length), 0);
+  const widest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
   const pathWidth = Math.min(widest(shown.map(({ path }) => path)), Math.floor(width / 3));
   const room = Math.max(16, width - pathWidth - 6);
   const left = Math.min(
@@ -40,7 +41,7 @@ export function renderSideBySide(rows: readonly AttributeRow[], { width, maxRows
     Math.floor(room / 2),
   );
   const line = (sign: string, path: string, stored: string, configured: string) =>
-    `${sign} ${cut(path, pathWidth).padEnd(pathWidth)}  ${cut(stored, configured === "" ? room + 2 : left).padEnd(left)}  ${cut(configured, room - left)}`.trimEnd();
+    `${sign} ${cell(path, pathWidth)}  ${cell(stored, configured ? left : room + 2)}  ${cell(configured, room - left)}`.trimEnd();
 
   const lines = shown.map((row) => {
     const [sign, style] = SIGNS[row.verdict];

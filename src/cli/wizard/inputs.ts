@@ -4,10 +4,11 @@ import type { Interview } from "../../engine/interview/interview.ts";
 import { openSession, type SuggestRound } from "../../engine/interview/session.ts";
 import type { Request } from "../../engine/targets.ts";
 import { InputError } from "../../model/diagnostic.ts";
+import { wrap } from "../../output/columns.ts";
 import { printable, renderDiagnostic } from "../../output/terminal.ts";
 import { variableOptions } from "../flags.ts";
 import { withSpinner } from "../progress.ts";
-import { heading, wrap } from "./layout.ts";
+import { heading } from "./layout.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** A run as it stands: what the user typed, and what the wizard was told since, as the flags that would say it. */
@@ -86,8 +87,13 @@ function inputsToAsk(terminal: Terminal, run: Run): [string, () => Promise<Start
   };
   const askVariable = async ({ name, sensitive, hasDefault }: (typeof variables)[number]) => {
     const lacks = hasDefault ? "has only its default" : "has no value";
+    const { length } = run.interview.round.analyses;
+    const wanted =
+      length > 1
+        ? `If it differs among the ${length} states, skip, and give each its own variable file.\n  Its value in all`
+        : "Its value";
     const value = await terminal.type(
-      `Addresses depend on var.${printable(name)}, which ${lacks}.\n  Its value (Enter skips):`,
+      `Addresses depend on var.${printable(name)}, which ${lacks}.\n  ${wanted} (Enter skips):`,
       sensitive,
     );
     return value ? adding("--var", `${name}=${value}`) : undefined;

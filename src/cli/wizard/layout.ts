@@ -1,7 +1,7 @@
-import stringWidth from "fast-string-width";
 import { parsePattern } from "../../model/address-pattern.ts";
 import type { Located } from "../../model/report.ts";
-import { type Paint, printable, shownPath } from "../../output/terminal.ts";
+import { clip, stringWidth, wrap } from "../../output/columns.ts";
+import { type Paint, shownPath } from "../../output/terminal.ts";
 
 // Plain text in, lines of a known width out. Colour comes last.
 
@@ -13,37 +13,6 @@ export interface Canvas {
 
 export function figure(count: number): string {
   return count.toLocaleString("en");
-}
-
-/** The first letters that fit in so many columns. */
-function fitting(letters: readonly string[], width: number): string[] {
-  let used = 0;
-  const end = letters.findIndex((letter) => {
-    used += stringWidth(letter);
-    return used > width;
-  });
-  return letters.slice(0, end < 0 ? undefined : end);
-}
-
-/** Addresses differ most at their ends, so by default the cut is nearer the start. */
-export function clip(text: string, width: number, startShare = 1 / 3): string {
-  const shown = printable(text);
-  if (stringWidth(shown) <= width) return shown;
-  const letters = [...shown];
-  const start = fitting(letters, Math.floor((width - 1) * startShare)).join("");
-  const end = fitting(letters.toReversed(), width - 1 - stringWidth(start)).reverse();
-  return `${start}…${end.join("")}`;
-}
-
-export function padded(text: string, width: number): string {
-  return text + " ".repeat(Math.max(0, width - stringWidth(text)));
-}
-
-export function wrap(text: string, width: number, maxLines: number): string[] {
-  const line = new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, "gu");
-  const lines: string[] = printable(text).match(line) ?? [];
-  const last = lines[maxLines - 1];
-  return lines.length > maxLines && last ? [...lines.slice(0, maxLines - 1), `${last.slice(0, width - 1)}…`] : lines;
 }
 
 /** Wrapped beside a sign. */

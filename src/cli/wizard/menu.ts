@@ -1,4 +1,5 @@
-import { type Canvas, clip, figure, padded } from "./layout.ts";
+import { clip, padded, stringWidth } from "../../output/columns.ts";
+import { type Canvas, figure } from "./layout.ts";
 
 // Every screen of the wizard is a menu. This is how one reacts to keys and how it looks, with no terminal.
 
@@ -19,7 +20,7 @@ export interface Menu<T> {
   /** A long list leaves these lines some room below it. */
   foot?(focus: T, canvas: Canvas): string[];
   /** Text that pages between the head and the items. */
-  readonly page?: readonly string[];
+  page?(canvas: Canvas): readonly string[];
   readonly hint: string;
   readonly start?: number;
   /** `search`: typing narrows the items. `tick`: each starts ticked, and `/` starts a search. */
@@ -65,7 +66,7 @@ export function pressed<T>(menu: Menu<T>, state: MenuState<T>, key: Key, canvas:
   const goTo = (index: number) => ({ ...state, cursor: Math.max(0, Math.min(index, shown.length - 1)) });
   const scrollTo = (line: number) => ({
     ...state,
-    scroll: Math.max(0, Math.min(line, (menu.page?.length ?? 0) - rest + 1)),
+    scroll: Math.max(0, Math.min(line, (menu.page?.(canvas).length ?? 0) - rest + 1)),
   });
 
   if (name === "up" || (name === "k" && !typing)) return goTo((cursor + shown.length - 1) % (shown.length || 1));
@@ -119,7 +120,7 @@ export function renderMenu<T>(menu: Menu<T>, state: MenuState<T>, canvas: Canvas
   const rows = shown.slice(top, top + list).map(({ value, label, fitted, note = "", key }, index) => {
     const mark = menu.mode === "tick" ? (unticked.has(value) ? "[ ] " : "[x] ") : keyed ? `${key ?? " "}  ` : "";
     const aside = note && `  ${clip(note, Math.floor(width / 3), 1)}`;
-    const room = width - 2 - mark.length - aside.length;
+    const room = width - 2 - mark.length - stringWidth(aside);
     const text = padded(fitted?.(room) ?? clip(label, room), aside ? room : 0);
     const remark = aside && paint("dim", aside);
     if (top + index === cursor) return paint("bold", `❯ ${mark}${text}`) + remark;
@@ -136,7 +137,7 @@ export function renderMenu<T>(menu: Menu<T>, state: MenuState<T>, canvas: Canvas
   return [
     ...head,
     "",
-    ...(menu.page ? [...pageOf(menu.page, state.scroll, { ...canvas, height: rest }), ""] : []),
+    ...(menu.page ? [...pageOf(menu.page(canvas), state.scroll, { ...canvas, height: rest }), ""] : []),
     ...(typing || query ? [`Search: ${clip(query, width - 10)}${typing ? "_" : ""}`] : []),
     ...(rows.length > 0 ? rows : [paint("dim", "  Nothing fits.")]),
     ...(foot.length > 0 ? ["", ...foot] : []),

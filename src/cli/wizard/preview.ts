@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
+import { entryOf } from "../../model/collections.ts";
 import type { Round } from "../../model/interview.ts";
 import type { Rewrite } from "../../model/rewrite.ts";
+import { fold } from "../../output/columns.ts";
 import type { FileEdit } from "../../output/files.ts";
-import { counted, printable, shownPath } from "../../output/terminal.ts";
+import { counted, shownPath } from "../../output/terminal.ts";
 import { bullet, type Canvas, heading } from "./layout.ts";
 import type { Item } from "./menu.ts";
-import { canvas as currentCanvas, type Terminal } from "./terminal.ts";
+import type { Terminal } from "./terminal.ts";
 import { BACK, summary } from "./views.ts";
 
 export type Edit = FileEdit | Rewrite;
@@ -20,18 +22,16 @@ export interface Preview<T> {
 
 function fileLines({ file, kind, text }: Edit, canvas: Canvas): string[] {
   const fate = !existsSync(file) ? "new file" : kind === "blocks" ? "appended" : "replaced";
-  const folded = new RegExp(`.{1,${canvas.width}}|^$`, "gu");
   const lines = text.trimEnd().split(/\r?\n/);
   return [
     heading(shownPath(file, process.cwd()), fate, canvas),
-    ...lines.flatMap((line) => printable(line.replaceAll("\t", "  ")).match(folded) ?? []),
+    ...lines.flatMap((line) => fold(line.replaceAll("\t", "  "), canvas.width)),
     "",
   ];
 }
 
 /** The exact text of each file, before any is written. */
 export async function preview<T>(terminal: Terminal, { round, edits, cautions, alternatives }: Preview<T>) {
-  const canvas = currentCanvas();
   const open = round.questions.length;
   const all = [
     ...(open > 0 ? [`${counted(open, "question")} left open. Left alone, each object is destroyed or replaced.`] : []),
@@ -45,13 +45,15 @@ export async function preview<T>(terminal: Terminal, { round, edits, cautions, a
     BACK,
     ...(edits.length > 0 ? [{ value: "quit", key: "q", label: "Quit without writing" } as const] : []),
   ];
+  const pages = new Map<number, string[]>();
   const choice = await terminal.choose({
     items,
     head: (_, size) => [heading("Preview", counted(edits.length, "file"), size), ...summary(round, size)],
-    page: [
-      ...all.flatMap((caution) => bullet(canvas.paint("yellow", "!"), caution, canvas, 4)),
-      ...edits.flatMap((edit) => fileLines(edit, canvas)).slice(0, -1),
-    ],
+    page: (canvas) =>
+      entryOf(pages, canvas.width, () => [
+        ...all.flatMap((caution) => bullet(canvas.paint("yellow", "!"), caution, canvas, 4)),
+        ...edits.flatMap((edit) => fileLines(edit, canvas)).slice(0, -1),
+      ]),
     hint: "↑↓ move · enter or its key to choose · ctrl-c quit",
   });
   return choice ?? "back";

@@ -1,11 +1,12 @@
 import { firstOf, firstPairs } from "../../engine/interview/topics.ts";
 import type { Destination, Matter, Round, Topic } from "../../model/interview.ts";
-import { generalized } from "../../output/patterns.ts";
+import { clip, wrap } from "../../output/columns.ts";
+import { generalized, groupByPattern } from "../../output/patterns.ts";
 import { describeDoubt, some } from "../../output/phrases.ts";
 import { describeAfterMove, describeStakes } from "../../output/stakes.ts";
-import { bullet, type Canvas, clip, figure, heading, located, wrap } from "./layout.ts";
+import { bullet, type Canvas, figure, heading, located } from "./layout.ts";
 import type { Item, Menu } from "./menu.ts";
-import { BACK, destinationLabel, exampleLine, table } from "./views.ts";
+import { BACK, destinationLabel, exampleLine, pairItem, table } from "./views.ts";
 
 // The two screens of a topic: its first object alone, and all of them together.
 
@@ -24,7 +25,14 @@ export interface Asking {
   readonly news: { readonly text: string; readonly refused: boolean } | undefined;
 }
 
-function lead({ topic: { matters }, left, news }: Asking, title: string, subject: string, canvas: Canvas): string[] {
+/** The doubt and the stakes are the first object's, so for a `subject` of many an `example` line names it. */
+function lead(
+  { topic: { matters }, left, news }: Asking,
+  title: string,
+  subject: string,
+  canvas: Canvas,
+  example: readonly string[] = [],
+): string[] {
   const { paint, width } = canvas;
   const [first] = matters;
   const doubt = first.reason === "none" ? "no free instance looks like it" : describeDoubt(first);
@@ -34,6 +42,7 @@ function lead({ topic: { matters }, left, news }: Asking, title: string, subject
     ...(news ? bullet(news.refused ? paint("red", "✗") : paint("green", "✓"), news.text, canvas) : []),
     heading(title, `${figure(left)} left`, canvas),
     ...wrap(subject, width, 2).map((line) => paint("bold", line)),
+    ...example,
     ...bullet(paint("yellow", "?"), doubt.charAt(0).toUpperCase() + doubt.slice(1), canvas, 3),
     ...stakes.flatMap((stake) => bullet(paint("red", "!"), stake, canvas)),
     ...(after ? bullet("~", `If moved: ${after}`, canvas, 1) : []),
@@ -119,8 +128,9 @@ export function togetherMenu(asking: Asking): Menu<TogetherChoice> {
   const pairs = firstPairs(matters);
   const [example] = pairs;
   const all = allOf(matters);
-  const from = located({ root: matters[0].root }, generalized(matters.map((matter) => matter.from)));
-  const to = example && destinationLabel({ ...example, to: generalized(pairs.map((pair) => pair.to)) });
+  const subject = example
+    ? some(groupByPattern(pairs).map((pattern) => pairItem(pattern, pattern).label))
+    : located({ root: matters[0].root }, generalized(matters.map((matter) => matter.from)));
   const accept = tied ? `Move ${allOf(pairs)}, paired by a guess` : `Yes, move ${allOf(pairs)}`;
   const moving: Item<TogetherChoice>[] = [
     { value: "accept", key: "y", label: accept },
@@ -141,13 +151,9 @@ export function togetherMenu(asking: Asking): Menu<TogetherChoice> {
     start: startOf(items, topic),
     head(_, canvas) {
       const title = example ? `Did ${all} move?` : `Are ${all} meant to go?`;
-      const lines = [
-        ...lead(asking, title, to ? `${from} → ${to}${to === from ? ", with new keys" : ""}` : from, canvas),
-        "",
-      ];
-      const room = canvas.height - lines.length;
-      if (!example) return [...lines, ...listing(matters, { ...canvas, height: room })];
-      return [...lines, exampleLine(example, canvas), ...table(rows, { ...canvas, height: room - 1 })];
+      const lines = [...lead(asking, title, subject, canvas, example && [exampleLine(example, canvas)]), ""];
+      const room = { ...canvas, height: canvas.height - lines.length };
+      return [...lines, ...(example ? table(rows, room) : listing(matters, room))];
     },
     hint: "↑↓ move · enter or its key to choose · ctrl-c quit",
   };

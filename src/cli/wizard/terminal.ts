@@ -6,6 +6,7 @@ import { initialState, type Key, type Menu, type MenuState, pressed, renderMenu 
 
 const HIDE_CURSOR = "\x1b[?25l";
 const CLEAR_LINE = "\r\x1b[K";
+const CLEAR_SCREEN = "\x1b[H\x1b[J";
 const MAX_WIDTH = 120;
 
 /** The exit code, as a shell reports a command that Ctrl-C ended. */
@@ -25,7 +26,11 @@ function promptFor<T>(menu: Menu<T>) {
     const [state, setState] = useState(() => initialState(menu));
     const [size, setSize] = useState(canvas);
     useEffect(() => {
-      const resize = () => setSize(canvas());
+      const resize = () => {
+        // The terminal has folded the old lines anew, so the prompt no longer knows how many to erase.
+        process.stdout.write(CLEAR_SCREEN);
+        setSize(canvas());
+      };
       process.stdout.on("resize", resize);
       return () => void process.stdout.off("resize", resize);
     }, []);

@@ -1,9 +1,10 @@
 import type { Destination, Round, Source } from "../../model/interview.ts";
 import type { AttributeRow } from "../../model/side-by-side.ts";
+import { stringWidth, wrap } from "../../output/columns.ts";
 import { renderSideBySide } from "../../output/side-by-side.ts";
 import { describeForecast } from "../../output/stakes.ts";
 import { counted } from "../../output/terminal.ts";
-import { arrow, type Canvas, figure, located, wrap } from "./layout.ts";
+import { arrow, type Canvas, figure, located } from "./layout.ts";
 import type { Item } from "./menu.ts";
 
 // Parts that several screens share.
@@ -35,7 +36,7 @@ export function pairDetail(round: Round, pair: Source & Destination, remarks: re
   const { width, height } = canvas;
   const { label } = pairItem(pair, pair);
   const lines = [
-    ...(label.length > width - 12 ? wrap(label, width, 3) : []),
+    ...(stringWidth(label) > width - 12 ? wrap(label, width, 3) : []),
     ...remarks.flatMap((remark) => wrap(remark, width, 2)),
   ];
   return [...lines, ...table(round.compare(pair, pair), { ...canvas, height: height - lines.length })];

@@ -1,5 +1,5 @@
 import levenshtein from "fast-levenshtein";
-import { formatAddress } from "../../model/address.ts";
+import { containingResource, formatAddress } from "../../model/address.ts";
 import type { Answer, PairAnswer } from "../../model/answer.ts";
 import { entryOf, memoize } from "../../model/collections.ts";
 import { type Diagnostic, InputError } from "../../model/diagnostic.ts";
@@ -71,9 +71,11 @@ export function checkAnswers(analyses: readonly Analysis[]): void {
 function faultOf(answer: Answer, claims: readonly Bound[], analyses: readonly Analysis[]): Diagnostic | undefined {
   const [first] = claims;
   if (!first) {
-    const stored = analyses.flatMap(({ pairing }) =>
-      pairing.standings.map(({ object }) => formatAddress(object.address)),
-    );
+    const stored = analyses
+      .flatMap(({ pairing }) => pairing.standings)
+      .map(({ object: { address } }) =>
+        formatAddress(answer.from.includes("[") ? address : containingResource(address)),
+      );
     return { summary: `The state has no object at ${answer.from}.`, remedy: nearest(answer.from, stored) };
   }
   if (answer.kind === "destroy") {
@@ -91,7 +93,7 @@ function faultOf(answer: Answer, claims: readonly Bound[], analyses: readonly An
 }
 
 export function nearest(wanted: string, addresses: readonly string[]): string {
-  const [best] = addresses
+  const [best] = [...new Set(addresses)]
     .map((address) => ({ address, distance: levenshtein.get(wanted, address) }))
     .sort((a, b) => a.distance - b.distance);
   return best ? `Did you mean ${best.address}?` : "Check that it is the right folder and state.";

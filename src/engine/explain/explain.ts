@@ -53,7 +53,7 @@ function ofOld(scene: Scene, old: OldEnd): Account {
   const verdict = scene.verdicts.ofOld(old);
   const [first, second] = scene.verdicts.named(verdict);
   const others = scene.ends.news.filter((end) => end !== first).map((end): Couple => [old, end]);
-  const runnerUp = second ? ([old, second] as const) : closest(others);
+  const runnerUp = second ? ([old, second] as const) : verdict.outcome === "kept" ? undefined : closest(others);
   return { ...old.analysis.label, verdicts: [verdict], ...compared(scene, first && [old, first], runnerUp) };
 }
 

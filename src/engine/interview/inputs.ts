@@ -13,21 +13,24 @@ export interface Lacking {
   readonly workspace: boolean;
 }
 
+/** A flag's value goes to every root and environment, so only what they all lack is asked for. */
 export function lackingIn({ analyses, suggestion: { questions, unknown, destroyed } }: SuggestRound): Lacking {
-  const [first] = analyses;
-  // One value would go to every root or environment.
-  if (!first || analyses.length > 1) return { variableFiles: [], variables: [], workspace: false };
-  const { root, files, assignments, unloadedVariableFiles } = first.project;
+  const [first, second] = analyses.map(({ project }) => project);
   const needs = [...unknown, ...questions].flatMap((entry) => entry.needs);
   const names = new Set(needs.flatMap(({ kind, name }) => (kind === "variable" ? name : [])));
+  const unset = [...(first?.root.module.variables ?? [])].filter(([name]) =>
+    analyses.every(({ project }) => project.root.module.variables.has(name) && !project.assignments.has(name)),
+  );
+  const variables = unset.flatMap(([name, variable]) =>
+    names.has(name) ? { name, sensitive: variable.sensitive, hasDefault: variable.default !== undefined } : [],
+  );
+  // Files and workspaces are what tell environments apart.
+  if (!first || second) return { variables, variableFiles: [], workspace: false };
   const unsettled = questions.length + unknown.length > 0 || destroyed.some(({ confirmed }) => !confirmed);
-  const unset = [...root.module.variables].filter(([name]) => !assignments.has(name));
   const mayHelp = needs.some(({ kind }) => kind === "var-file") || (unsettled && unset.length > 0);
   return {
-    variableFiles: mayHelp ? unloadedVariableFiles().map((name) => resolve(files.root, name)) : [],
-    variables: unset.flatMap(([name, variable]) =>
-      names.has(name) ? { name, sensitive: variable.sensitive, hasDefault: variable.default !== undefined } : [],
-    ),
+    variables,
+    variableFiles: mayHelp ? first.unloadedVariableFiles().map((name) => resolve(first.files.root, name)) : [],
     workspace: needs.some(({ kind }) => kind === "workspace"),
   };
 }

@@ -37,6 +37,12 @@ export class Interview<R extends Round = Round> {
     return this.#step.answers;
   }
 
+  /** The answers by the step that gave them, after those that the interview opened with. */
+  get decisions(): Answer[][] {
+    const left = new Set(this.answers);
+    return [...this.#earlier, this.#step].map(({ answers }) => answers.filter((answer) => left.delete(answer)));
+  }
+
   /** How many steps can be taken back. */
   get depth(): number {
     return this.#earlier.length;

@@ -5,15 +5,22 @@ import { isMapping, isSequence, type Mapping, type Value } from "../../model/val
 
 const WORD =
   "(?:pass(?:word|wd|phrase)?|pwd|secret|(?<!http_)token|credential|connection_?string|kube_?config|authorization|" +
-  "(?:api|access|account|auth|client|encryption|license|master|primary|private|secondary|secret|shared|signing)_?key)s?";
+  "(?:api|access|account|auth|client|encryption|license|master|primary|private|secondary|secret|shared|signing)[_-]?key)s?";
 const ENDING = "(?:_(?:base64|b64|data|hash|openssh|pem|pkcs8|raw|string|binary|value|wo|v?\\d+))*";
 const SECRET_NAME = new RegExp(`(?:^|_|(?=password|secret|token))${WORD}${ENDING}$`);
 
-/** A private key, a URL with a password, an assignment to a secret's name, and gzip, which hides what it holds. */
-const SECRET_TEXT = new RegExp(
-  `PRIVATE KEY-----|://[^\\s/:@]*:[^\\s/@]+@|^H4sI|${WORD}\\\\?["']?\\s{0,40}(?:=|:[\\s"\\\\])`,
-  "i",
-);
+const SECRET_TEXTS = [
+  /PRIVATE KEY-----/,
+  // A URL with a password, or with a signature.
+  /:\/\/[^\s/:@]*:[^\s/@]+@|[?&](?:sig|x-(?:amz|goog)-signature)=/i,
+  // An assignment to a secret's name, and a flag of that name.
+  new RegExp(`${WORD}\\\\?["']?\\s{0,40}(?:=|:[\\s"\\\\])`, "i"),
+  new RegExp(`(?:^|\\s)--?(?:\\w{1,20}-){0,3}${WORD}(?:\\s|$)`, "i"),
+  // Tokens that say what they are: in a header, a JWT, GitHub's, GitLab's, Slack's, Stripe's and Vault's.
+  /\bBearer [\w.~+/-]{8}|\beyJ[\w-]{8,200}\.eyJ|\b(?:gh[oprsu]_|github_pat_|glpat-|xox[abp]-|[rs]k_live_|hvs\.)[\w-]{8}|hooks\.slack\.com\//,
+  // Gzip hides what it holds.
+  /^H4sI/,
+];
 
 /** In a type that exists to hold a secret, the attributes that hold it have plain names. */
 const SECRET_TYPE = /password|secret|sensitive|ssm_parameter|random_bytes|vault/;
@@ -38,7 +45,7 @@ export function isGenerator(type: string): boolean {
 }
 
 export function isSecretText(text: string): boolean {
-  return SECRET_TEXT.test(text);
+  return SECRET_TEXTS.some((shape) => shape.test(text));
 }
 
 /** The members of a mapping that look secret, `value` beside `name = "DB_PASSWORD"` too. */
