@@ -119,9 +119,11 @@ describeOnTerminal("the wizard", () => {
       ["Down", "from_output", "signed"],
       ["Enter", "Untick what", "from_output", "signed"],
       ["Left", "Accept the move"],
-      ["a", "Where did it go?", "keyed"],
+      ["a", "x_inner.old", "given"],
+      ["s", "x_job.old", "keyed"],
       ["/", "free instance", "keyed"],
-      ["Enter", "Preview"],
+      ["Enter", "Is it meant to go?"],
+      ["f", "Preview"],
       ["C-c", "To go on from here"],
     ];
     for (const step of steps) screens.push(await terminal.press(...step));

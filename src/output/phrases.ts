@@ -8,7 +8,7 @@ export function some(names: readonly string[]): string {
 export function describeEvidence(evidence: Evidence): string {
   switch (evidence.kind) {
     case "address":
-      return "Terraform would have moved it by itself";
+      return "same block as before";
     case "attributes":
       return `same ${some(evidence.attributes)}`;
     case "identity":
