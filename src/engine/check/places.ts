@@ -9,10 +9,10 @@ import type { Analysis } from "../analysis.ts";
 import { movedFile } from "../block-files.ts";
 import type { Project } from "../project.ts";
 
-export interface Declared {
+export interface Declared<Block = Resource | ModuleCall> {
   /** The module that holds the block. */
   readonly node: ModuleNode;
-  readonly block: Resource | ModuleCall;
+  readonly block: Block;
 }
 
 /** The block of each step of an address, outermost first, for as far as they are declared. */

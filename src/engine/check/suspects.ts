@@ -12,8 +12,8 @@ import type { Analysis } from "../analysis.ts";
 import type { Earlier } from "../base/open.ts";
 import { removalsOf } from "../existing.ts";
 import { surroundings } from "../unknown-blocks.ts";
-import { type Declared, declarationOf } from "./places.ts";
-import { spellingOf, type Version } from "./spelling.ts";
+import { declarationOf } from "./places.ts";
+import { Rekeying } from "./rekeying.ts";
 
 /** A new or changed block, into or within which something may have moved unseen. */
 export interface Suspect {
@@ -103,7 +103,7 @@ function vanishedOf(before: readonly Carried[], root: ModuleNode, layout: Layout
 function sinceBase({ project, evaluator, pairing }: Analysis, earlier: Earlier, mended: Layout): Suspicion {
   const { evaluation } = pairing;
   const { root, variables } = evaluator;
-  const now: Version = { files: project.files, root, variables };
+  const rekeying = new Rekeying(earlier, { files: project.files, root, variables }, mended.engine);
   const statements = statementsOf(mended);
   const history = new History(statements);
   const predecessors = new Map<string, Address>();
@@ -132,18 +132,13 @@ function sinceBase({ project, evaluator, pairing }: Analysis, earlier: Earlier, 
 
     const arrived = new Set(unknownBefore.get(block)?.map(({ end }) => pathId(end)));
     const grown = own.some((each) => !arrived.has(pathId(pathOf(each, evaluation))));
-    const throughEach = !grown && own.length === arrived.size;
-    const spellings = (parts: "keys" | "call") =>
-      [spellingOf(earlier, old, parts, throughEach), spellingOf(now, address, parts, throughEach)] as const;
     const keysUnknown = expansions.some(({ keys }) => !keys) || former.some(({ path }) => isWhole(path));
-    const [oldKeys, newKeys] = keysUnknown ? spellings("keys") : [];
-    const declared = declarationOf(root, address);
-    const uninstalled = !address.resource && !declared?.node.children.has(declared.block.name);
-    const [oldCall, newCall] = uninstalled ? spellings("call") : [];
-    const versions = [declarationOf(earlier.root, old), declared];
-    const rekeyed =
-      oldCall !== newCall || (oldKeys !== newKeys && !keepsIndices(versions, `${oldKeys}${newKeys}`, mended));
-    if (rekeyed || oldKeys !== newKeys || (grown && uninstalled) || (unknown === "base" && vanished.length > 0))
+    const [was, is] = [declarationOf(earlier.root, old), declarationOf(root, address)];
+    if (!was || !is) continue;
+    const uninstalled = !address.resource && !is.node.children.has(is.block.name);
+    const changes = [keysUnknown ? rekeying.ofKeys(was, is) : "none", uninstalled ? rekeying.ofCall(was, is) : "none"];
+    const rekeyed = changes.includes("rekeyed");
+    if (rekeyed || changes.includes("edited") || (grown && uninstalled) || (unknown === "base" && vanished.length > 0))
       suspects.push({ ...suspect, rekeyed: rekeyed && !attended.has(block) });
   }
   return { suspects, vanished };
@@ -160,21 +155,4 @@ function destinationsOfNewBlocks(statements: readonly Statement[], base: Layout)
         : statement.to.map((_, end) => configAddress(addressAt(statement.to.slice(0, end)))).slice(statement.scope + 1),
     ),
   );
-}
-
-/** A `count` that is a mere number or a switch adds and drops instances. Only the length of a list can shift them. */
-function keepsIndices(versions: readonly (Declared | undefined)[], spelled: string, { engine }: Layout): boolean {
-  const repetitions = versions.map((declared) => declared?.block.repetition);
-  const counted = repetitions.filter((repetition) => repetition?.kind === "count");
-  const implied = engine === "tofu" || versions.every((declared) => declared && "type" in declared.block);
-  if (repetitions.some((repetition) => repetition?.kind === "for_each") || (counted.length === 1 && !implied))
-    return false;
-  const switches = counted.every((repetition) => {
-    const expression = repetition?.expression;
-    return (
-      expression?.kind === "conditional" &&
-      [expression.whenTrue, expression.whenFalse].every(({ kind }) => kind === "literal")
-    );
-  });
-  return switches || !spelled.includes('"name":"length"');
 }
