@@ -120,10 +120,10 @@ describeOnTerminal("the wizard", () => {
       ["Enter", "Untick what", "from_output", "signed"],
       ["Left", "Accept the move"],
       ["a", "x_inner.old", "given"],
-      ["s", "x_job.old", "keyed"],
+      ["s", "cookie_key"],
+      ["s", "x_job.old"],
       ["/", "free instance", "keyed"],
-      ["Enter", "Is it meant to go?"],
-      ["f", "Preview"],
+      ["Enter", "Preview"],
       ["C-c", "To go on from here"],
     ];
     for (const step of steps) screens.push(await terminal.press(...step));
