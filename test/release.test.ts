@@ -30,6 +30,8 @@ describe("the last release", () => {
 
   it.each([
     [["v1.9.0", "v1.10.0", "v1.2.0", "v2", "latest"], "v1.10.0"],
+    [["v2.1.0", "v3.0", "2024.10"], "v3.0"],
+    [["v3.0.0", "v3.0"], "v3.0.0"],
     [["v1.0.0", "1.1.0"], "1.1.0"],
     [["v1.0.0", "v2.0.0-rc.1"], "v1.0.0"],
     [["v1.0.0-rc.2", "v1.0.0-rc.10"], "v1.0.0-rc.10"],
@@ -91,6 +93,18 @@ describe("nested modules", () => {
       ["modules/called", ["a -> b"]],
     ]);
     expect([cli(dir, "--write").status, cli(dir, "--check").status]).toEqual([0, 0]);
+  });
+
+  it("are compared when only what they call, or a file that they read, has changed", async () => {
+    const listed = block("terraform_data.listed", 'for_each = fileset(path.module, "*.txt")');
+    const dir = edited({ ".": KEEP, "modules/m": call("lib", "../../lib"), lib: A + KEEP, "modules/n": listed }, {});
+    commit(dir, { "modules/n/a.txt": "" }, "v1.3.0");
+    writeFiles(dir, modules({ lib: A }));
+    rmSync(join(dir, "modules/n/a.txt"));
+    expect((await released(dir)).nested.map(({ destroyed }) => destroyed)).toEqual([
+      [{ address: "module.lib.terraform_data.keep" }],
+      [{ address: 'terraform_data.listed["a.txt"]' }],
+    ]);
   });
 
   it("are noted when new or deleted", async () => {
@@ -195,6 +209,7 @@ describe("--check", () => {
     ["a block deleted as its source returns", B + move("a", "b"), B + thing("a", "other"), []],
     ["a deleted block that Terraform implies", optional("a") + move("a", "a[0]"), optional("a"), []],
     ["a deleted block that never worked", optional("b") + move("a", 'b["x"]'), optional("b"), []],
+    ["deleted blocks that Terraform refused", C + move("a", "c") + move("b", "c"), C, []],
     ["a rename taken back", B + move("a", "b"), A + move("b", "a"), []],
     [
       "a nested block that its caller leads on from",
@@ -211,6 +226,7 @@ describe("--check", () => {
       { "modules/m": B },
       ["deleted-block"],
     ],
+    ["a bad block in an unchanged module", { ".": A, "modules/m": A + B + move("a", "b") }, {}, ["refused-block"]],
     ["a bad block in a new module", A, { "modules/m": A + B + move("a", "b") }, ["refused-block"]],
   ])("on %s", async (_, before, after, expected) => {
     expect(rules(await released(edited(before, after)))).toEqual(expected);
@@ -222,6 +238,25 @@ describe("--check", () => {
       [],
       ["leads to nothing, as it did at the base.", "is new, and the base has nothing at its source."],
     ]);
+  });
+
+  it("does not call a dead block a move, nor warn of it too", async () => {
+    const report = await released(edited(A, A + move("x", "y")));
+    expect([rules(report), report.warnings, report.addedBlocks]).toEqual([["dead-block"], [], []]);
+  });
+
+  it("misses a block that an older release shipped, until the next breaking one", async () => {
+    const dir = repositoryWith(modules({ ".": KEEP, "modules/m": B + move("a", "b") }), "v1.0.0");
+    commit(dir, { "README.md": "" }, "v1.1.0");
+    commit(dir, modules({ "modules/m": B }), "v1.2.0");
+    commit(dir, modules(KEEP + C));
+    expect(await released(dir)).toMatchObject({
+      findings: [{ rule: "deleted-block", message: expect.stringContaining("shipped in v1.1.0") }],
+      bump: { version: "1.3.0" },
+    });
+    commit(dir, modules(KEEP), "v2.0.0");
+    commit(dir, modules(KEEP + C));
+    expect(rules(await released(dir))).toEqual([]);
   });
 
   it("exits 1 only with the flag, and names the file and line", () => {
@@ -275,6 +310,25 @@ describe("versions", () => {
     expect((await released(dir)).warnings).toMatchObject([{ summary: expect.stringContaining("call for 2.0.0") }]);
   });
 
+  it.each([
+    ["versions", "terraform", "1.1.0"],
+    ["other", "tofu", undefined],
+  ])("with versions.tofu beside %s.tf are those of %s", async (name, ...expected) => {
+    const dir = edited(A, B);
+    writeFiles(dir, { "versions.tofu": "", [`${name}.tf`]: "" });
+    const { engine, requires } = await released(dir);
+    expect([engine, requires?.version]).toEqual(expected);
+  });
+
+  it("warns that a downloaded module's own changes go unseen, and keeps its credentials out", async () => {
+    const pinned = (ref) => `module "far" { source = "git::https://me:pw@example.com/far.git?ref=${ref}" }\n`;
+    const { warnings } = await released(edited(pinned("v1"), pinned("v2")));
+    expect(warnings.map(({ summary }) => summary.replace(/,.*/, ""))).toEqual([
+      "module.far goes from git::https://example.com/far.git v1 to git::https://example.com/far.git v2",
+    ]);
+    expect((await released(edited(pinned("v1"), pinned("v1") + A))).warnings).toEqual([]);
+  });
+
   const REMOTE = 'module "far" { source = "acme/far/aws" }\n';
   it.each([
     [">= 1.0", B, "1.1.0", true],
@@ -305,6 +359,46 @@ describe("upgrade notes", () => {
       moved("module.NAME.terraform_data.zone[OLD_INDEX]", 'module.NAME.terraform_data.zone["NEW_KEY"]').trim(),
     );
     expect(nodes("listItem").map(textOf)).toEqual(["terraform_data.keep"]);
+  });
+
+  const each = (source) => call("m", source, "for_each = toset(var.zones)");
+  it.each([
+    [
+      "into a keyed call",
+      KEYED,
+      {
+        ".": each("./m").replace("var.name", "each.key"),
+        m: block("terraform_data.a", 'input = "zone-${var.name}"'),
+      },
+      'zone["OLD_KEY"] -> module.m["NEW_KEY"].a',
+    ],
+    [
+      "inside a keyed call",
+      { ".": each("./m").replace("\n}", "\nzones = var.zones\n}"), m: COUNTED },
+      { m: KEYED },
+      'module.m["KEY"].zone[OLD_INDEX] -> module.m["KEY"].zone["NEW_KEY"]',
+    ],
+    [
+      "after the module's own block",
+      COUNTED,
+      KEYED.replace('"zone"', '"b"') + move("zone", "b"),
+      'b[OLD_INDEX] -> b["NEW_KEY"]',
+    ],
+  ])("put the consumer's keys where they belong, %s", async (_, before, after, expected) => {
+    const { rekeyed } = await released(edited(before, after));
+    expect(arrows(rekeyed.map(({ pattern }) => pattern))).toEqual([expected]);
+  });
+
+  it("show no block that Terraform would refuse, where an address is in use again", () => {
+    const { stdout } = cli(edited(A, B + thing("a", "other")), "--format", "markdown");
+    expect(stdout).toContain("state mv");
+    expect(stdout).not.toContain("moved {");
+  });
+
+  it("list a move whose block is in a new module", async () => {
+    const wrapper = call("core", "../core");
+    const dir = edited({ ".": call("m", "./core"), core: A }, { ".": call("m", "./wrap"), wrap: wrapper });
+    expect(arrows((await released(dir)).addedBlocks)).toEqual(["module.m.a -> module.m.module.core.a"]);
   });
 
   it("keep keys as text", () => {

@@ -21,7 +21,7 @@ function defineOptions(command: Argv) {
       binary: {
         ...TEXT,
         choices: ["terraform", "tofu"] as const,
-        describe: "Whose rules apply (default: tofu only with .tofu files)",
+        describe: "Whose rules apply (default: terraform, unless a .tofu file has no .tf twin)",
       },
     })
     .conflicts({ check: "write" })

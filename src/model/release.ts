@@ -1,7 +1,7 @@
 import type { Finding } from "./check.ts";
 import type { Diagnostic, Place } from "./diagnostic.ts";
 import type { Engine } from "./layout.ts";
-import type { ModuleChanges } from "./module-changes.ts";
+import type { ModuleChanges, Rekeyed } from "./module-changes.ts";
 import type { FromTo, ReportedBlock } from "./report.ts";
 import type { Rewrite } from "./rewrite.ts";
 
@@ -39,11 +39,17 @@ export interface ModuleRelease extends Omit<ModuleChanges, "blocks"> {
   /** Those that no block makes yet. */
   readonly moves: readonly (ModuleChanges["moves"][number] & Within)[];
   readonly questions: readonly (ModuleChanges["questions"][number] & Within)[];
+  readonly rekeyed: readonly ConsumerMove[];
   /** The module's blocks that the base lacks, those still to be written included. */
   readonly addedBlocks: readonly FromTo[];
   /** The base's blocks that are gone, although a consumer who skips that release needs them. */
   readonly deletedBlocks: readonly FromTo[];
   readonly requires?: Requirement;
+}
+
+export interface ConsumerMove extends Rekeyed {
+  /** The consumer's block, with capitals to fill in. None where `from` is in use again, which takes `state mv`. */
+  readonly pattern?: FromTo;
 }
 
 export interface NestedRelease extends ModuleRelease {

@@ -25,7 +25,7 @@ export function checkAnswers(comparisons: Comparisons, answers: readonly Answer[
     if (changes && isHeeded(answer, changes)) continue;
     const said = answer.kind === "destroy" ? answer.from : `${answer.from}=${answer.to}`;
     throw new InputError({
-      summary: `--${answer.kind} ${said} ${changes ? "fits nothing that has left its address" : "names no module that both releases have"}.`,
+      summary: `--${answer.kind} ${said} fits nothing that has left its address.`,
       remedy:
         "Spell it as the report does, with `DIR:` before the address for a nested module. A block may have settled it already.",
     });

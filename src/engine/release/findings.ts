@@ -6,11 +6,12 @@ import type { NestedRelease, ReleaseFinding } from "../../model/release.ts";
 import type { ReportedBlock } from "../../model/report.ts";
 import type { RefusedBlock } from "../existing.ts";
 import type { Lineage, Link } from "./lineage.ts";
+import type { Missed } from "./older-releases.ts";
 
 const named = ({ block: { from, to } }: Link) => `from ${formatAddress(from)} to ${formatAddress(to)}`;
 
 /** A block that several modules reach is reported once. */
-function distinct(links: readonly Link[]): Link[] {
+function distinct<T extends Link>(links: readonly T[]): T[] {
   return [...new Map(links.map((link) => [link.id, link])).values()];
 }
 
@@ -51,7 +52,7 @@ export function openQuestions(folder: string, modules: readonly NestedRelease[])
 export async function blockFindings(
   lineages: readonly Lineage[],
   refused: readonly RefusedBlock[],
-  allowDeleted: boolean,
+  missed: readonly Missed[],
 ): Promise<ReleaseFinding[]> {
   const findings = new Map<string, ReleaseFinding>();
   const add = (finding: ReleaseFinding) => findings.set(JSON.stringify(finding), finding);
@@ -65,11 +66,11 @@ export async function blockFindings(
       fix: { summary: "Correct its destination, or delete it if the object is meant to go." },
     });
   }
-  for (const link of allowDeleted ? [] : distinct(lineages.flatMap(({ deleted }) => deleted))) {
+  for (const link of distinct(missed)) {
     add({
       rule: "deleted-block",
       place: { file: join(link.folder, basename(link.origin?.file.path ?? "")) },
-      message: `The block ${named(link)} was shipped and is gone, so a consumer who skips releases loses that object.`,
+      message: `The block ${named(link)} was shipped in ${link.shippedIn} and is gone, so a consumer who skips releases loses that object.`,
       fix: { summary: "Put it back, or pass --allow-deleted-blocks and make this a breaking release." },
     });
   }
@@ -77,21 +78,23 @@ export async function blockFindings(
 }
 
 /** Neither harms a consumer of the last release, and either may be meant. */
-export async function blockWarnings(lineages: readonly Lineage[]): Promise<Diagnostic[]> {
-  const warnings: Diagnostic[] = [];
-  for (const link of everywhere(lineages, ({ longDead }) => longDead)) {
-    warnings.push({
-      summary: `The block ${named(link)} leads to nothing, as it did at the base.`,
-      remedy: "Correct its destination, or delete it.",
+export function blockWarnings(lineages: readonly Lineage[]): Promise<Diagnostic[]> {
+  const warn = (failing: (lineage: Lineage) => readonly Link[], fault: string, remedy: string) =>
+    everywhere(lineages, failing).map(async (link) => ({
+      summary: `The block ${named(link)} ${fault}.`,
+      remedy,
       place: await placeOfLink(link),
-    });
-  }
-  for (const link of everywhere(lineages, ({ idle }) => idle)) {
-    warnings.push({
-      summary: `The block ${named(link)} is new, and the base has nothing at its source.`,
-      remedy: "Correct the source, unless the block is for an older release.",
-      place: await placeOfLink(link),
-    });
-  }
-  return warnings;
+    }));
+  return Promise.all([
+    ...warn(
+      ({ longDead }) => longDead,
+      "leads to nothing, as it did at the base",
+      "Correct its destination, or delete it.",
+    ),
+    ...warn(
+      ({ idle }) => idle,
+      "is new, and the base has nothing at its source",
+      "Correct the source, unless the block is for an older release.",
+    ),
+  ]);
 }

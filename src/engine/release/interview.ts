@@ -12,7 +12,7 @@ export interface ReleaseRound extends Round {
 /** The `release` job as an interview. To the wizard, a nested module is another root. */
 export async function releaseInterview(options: ReleaseOptions): Promise<Interview<ReleaseRound>> {
   const report = await openRelease(options);
-  return Interview.open(async (answers) => roundOf(await report(answers)), options.answers);
+  return Interview.open(async (answers) => roundOf((await report(answers)).release), options.answers);
 }
 
 /** A resource's type, or `module`. */

@@ -1,3 +1,4 @@
+import type { SemVer } from "semver";
 import parse from "semver/functions/parse.js";
 import { InputError } from "../../model/diagnostic.ts";
 import { isWithin, realPath } from "../../sources/disk.ts";
@@ -17,10 +18,13 @@ export interface LastRelease {
   readonly version: string | undefined;
   /** The version that `HEAD` is already tagged with, where that is the release to judge. */
   readonly tagged?: string;
+  /** The base's tag and the lower ones that a constraint such as `~> 1.0` takes with it, highest first. */
+  readonly series?: { readonly repository: Repository; readonly tags: readonly Tag[] };
 }
 
+/** `v3.0` is 3.0.0. Where it only follows the latest `v3.0.x`, that tag outranks it. */
 function versionOf(name: string, prefix: string) {
-  return name.startsWith(prefix) ? parse(name.slice(prefix.length)) : null;
+  return name.startsWith(prefix) ? parse(name.slice(prefix.length).replace(/^v?\d{1,3}\.\d+$/, "$&.0")) : null;
 }
 
 export function lastRelease(dir: string, choice: BaseChoice, environment: Environment): LastRelease {
@@ -38,10 +42,11 @@ export function lastRelease(dir: string, choice: BaseChoice, environment: Enviro
       const semver = versionOf(tag.name, tagPrefix);
       return semver ? { ...tag, semver } : [];
     })
-    .sort((a, b) => b.semver.compare(a.semver));
+    .sort((a, b) => b.semver.compare(a.semver) || b.name.length - a.name.length);
   const opened = ({ name, commit, semver }: (typeof releases)[number]) => ({
     base: commitBase(repository, name, commit),
     version: semver.version,
+    series: { repository, tags: releases.filter((older) => leadsTo(older.semver, semver)) },
   });
   // Most consumers never see a pre-release, so their upgrade starts before it.
   const highest = (some: typeof releases) => some.find(({ semver }) => semver.prerelease.length === 0) ?? some[0];
@@ -59,6 +64,11 @@ export function lastRelease(dir: string, choice: BaseChoice, environment: Enviro
   const last = highest(releases);
   if (!last) throw noRelease(repository, tags, tagPrefix);
   return opened(last);
+}
+
+function leadsTo(older: SemVer, base: SemVer): boolean {
+  const isCompatible = older.major === base.major && (base.major > 0 || older.minor === base.minor);
+  return isCompatible && older.prerelease.length === 0 && older.compare(base) <= 0;
 }
 
 /** There, a file that an earlier step has generated is not the start of the next release. */

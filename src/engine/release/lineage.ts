@@ -6,6 +6,7 @@ import type { Engine, Layout, MovedBlock } from "../../model/layout.ts";
 import type { ModuleChanges } from "../../model/module-changes.ts";
 import type { FromTo, ReportedBlock } from "../../model/report.ts";
 import { addressAt, instancePath, type Path, samePath } from "../../moves/path.ts";
+import { simulate } from "../../moves/simulate.ts";
 import { originsOf } from "../existing.ts";
 import { Chains } from "./chains.ts";
 import { commonLayout } from "./common-layout.ts";
@@ -27,7 +28,9 @@ export interface Link extends FromTo {
 export interface Lineage {
   /** With the blocks that are still to be written. */
   readonly layout: Layout;
+  readonly chains: Chains;
   readonly links: readonly Link[];
+  /** New, and not dead. */
   readonly added: readonly Link[];
   readonly deleted: readonly Link[];
   /** They lead to nothing, for any consumer. */
@@ -53,12 +56,17 @@ export function lineageOf(
   const then = module.before && viewOf(module, module.before, engine, [], []);
   const [shipped, kept] = [new Set(then?.links.map(({ id }) => id)), new Set(now.links.map(({ id }) => id))];
   const knownFolders = new Set(then?.layout.modules.map((node) => folderOf(module, node)));
-  const added = now.links.filter(({ id, folder }) => knownFolders.has(folder) && !shipped.has(id));
+  const movesSomething = ({ ends }: Link) => then?.chains.leadsSomewhere(ends.from, "exact");
+  const fresh = now.links.filter(
+    (link) => !shipped.has(link.id) && (knownFolders.has(link.folder) || movesSomething(link)),
+  );
 
   // A consumer's own block may lead on from a key that the module has since given up.
   const dead = now.links.filter(
     ({ id, origin, ends }) => origin && !now.chains.leadsSomewhere(ends.to, shipped.has(id) ? "any" : "exact"),
   );
+  const deadLinks = new Set(dead);
+  const added = fresh.filter((link) => !deadLinks.has(link));
   const wasDead = ({ id, ends }: Link) => shipped.has(id) && !then?.chains.leadsSomewhere(ends.to, "any");
   const isMissed = ({ id, ends: { from, to } }: Link) => {
     if (kept.has(id) || !then?.chains.leadsSomewhere(to, "exact") || !now.chains.leadsSomewhere(to, "any"))
@@ -68,17 +76,20 @@ export function lineageOf(
     return !isReused && !samePath(now.chains.end(from), now.chains.end(to));
   };
   return {
-    layout: now.layout,
-    links: now.links,
+    ...now,
     added,
-    deleted: then?.links.filter(isMissed) ?? [],
+    deleted: then ? workable(then.links.filter(isMissed), then.layout) : [],
     dead: dead.filter((link) => !wasDead(link)),
     longDead: dead.filter(wasDead),
-    idle: added.filter(
-      ({ origin, ends: { from } }) =>
-        origin && !then?.chains.leadsSomewhere(from, "exact") && !now.chains.isFedByOthers(from),
-    ),
+    idle: added.filter((link) => link.origin && !movesSomething(link) && !now.chains.isFedByOthers(link.ends.from)),
   };
+}
+
+/** A block that Terraform refused has served nobody, nor has the one that it clashed with. Deleting them is the cure. */
+function workable(links: readonly Link[], layout: Layout): readonly Link[] {
+  if (links.length === 0) return links;
+  const targets = new Set(simulate([], layout).refusals.map(({ block }) => formatAddress(block.to)));
+  return links.filter(({ block }) => !targets.has(formatAddress(block.to)));
 }
 
 function viewOf(

@@ -4,6 +4,7 @@ import { allNodes, ModuleLoader, type ModuleNode } from "../../config/tree.ts";
 import type { FileTree } from "../../model/file-tree.ts";
 import type { Engine } from "../../model/layout.ts";
 import { compareText } from "../../model/value.ts";
+import type { InstalledModule } from "../../model/working-directory.ts";
 import { realPath } from "../../sources/disk.ts";
 import type { Base } from "../../sources/git-base.ts";
 import { type Environment, installedModules } from "../../sources/working-directory.ts";
@@ -41,12 +42,9 @@ export async function publishedModules(
   for (const dir of [".", ...dirs.sort(compareText)]) {
     const path = realPath(resolve(top, dir));
     if (byPath.has(path)) continue;
-    const load = async (files: FileTree, installed: boolean): Promise<Side | undefined> => {
-      if (moduleFileNames(files, ".", engine).length === 0) return undefined;
-      const loader = new ModuleLoader(files, engine, installed ? installedModules(files, environment) : []);
-      return { files, root: await loader.loadTree(new Map()) };
-    };
-    const [before, after] = [await load(base.before(path), false), await load(base.after(path), true)];
+    const files = base.after(path);
+    const before = await loadSide(base.before(path), engine);
+    const after = await loadSide(files, engine, installedModules(files, environment));
     if (before || after) byPath.set(path, { dir, path, before, after });
   }
 
@@ -59,6 +57,16 @@ export async function publishedModules(
     ordered.add(module);
   }
   return [...ordered];
+}
+
+/** `undefined` where the folder holds no module. */
+export async function loadSide(
+  files: FileTree,
+  engine: Engine,
+  installed: readonly InstalledModule[] = [],
+): Promise<Side | undefined> {
+  if (moduleFileNames(files, ".", engine).length === 0) return undefined;
+  return { files, root: await new ModuleLoader(files, engine, installed).loadTree(new Map()) };
 }
 
 /** The real path of a module in the tree of a published one. */

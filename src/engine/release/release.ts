@@ -9,16 +9,17 @@ import type { Release } from "../../model/release.ts";
 import { realPath } from "../../sources/disk.ts";
 import type { Environment } from "../../sources/working-directory.ts";
 import { answerFiles, checkAnswers } from "./answers.ts";
-import { modulesComparer } from "./comparisons.ts";
+import { type Comparisons, modulesComparer } from "./comparisons.ts";
 import { type BaseChoice, type LastRelease, lastRelease } from "./last-release.ts";
 import { type PublishedModule, publishedModules } from "./modules.ts";
 import { reportOf } from "./report.ts";
+import { isUntouched } from "./untouched.ts";
 
 /** Relative paths are taken from the current folder. */
 export interface ReleaseOptions extends BaseChoice {
   /** The module. */
   readonly dir?: string;
-  /** Whose rules apply. The default is `terraform`, unless the module has `.tofu` files. Neither program is run. */
+  /** Whose rules apply. The default is `terraform`, unless only OpenTofu reads the module. Neither program is run. */
   readonly binary?: Engine;
   /** They go before those of `.tfmoved.json`. One that names nothing is an error. */
   readonly answers?: readonly Answer[];
@@ -32,11 +33,17 @@ export interface ReleaseOptions extends BaseChoice {
 
 /** Compares a module with its last release, for every consumer at once. It writes nothing. */
 export async function release(options: ReleaseOptions = {}): Promise<Release> {
-  return (await openRelease(options))(options.answers ?? []);
+  const compare = await openRelease(options);
+  return (await compare(options.answers ?? [])).release;
+}
+
+export interface Outcome {
+  readonly release: Release;
+  readonly comparisons: Comparisons;
 }
 
 /** Reads both releases. The result gives the report for any answers. */
-export function openRelease(options: ReleaseOptions): Promise<(answers: readonly Answer[]) => Promise<Release>> {
+export function openRelease(options: ReleaseOptions): Promise<(answers: readonly Answer[]) => Promise<Outcome>> {
   return locatingErrors(async () => {
     const { dir = ".", environment = process.env, allowDeletedBlocks = false } = options;
     // It compiles in the background while git runs. A failure shows when it is first used.
@@ -47,20 +54,23 @@ export function openRelease(options: ReleaseOptions): Promise<(answers: readonly
     const modules = await publishedModules(folder, last.base, engine, environment);
     requireModule(modules, folder, last);
     const equivalences = (options.ignore ?? []).map((rule) => parseEquivalence(rule));
-    const compare = modulesComparer(modules, { engine, environment, equivalences });
+    // Only a comparison finds a block that is refused for some consumers, so the module that was given always gets one.
+    const touched = modules.filter((module) => module.dir === "." || !isUntouched(module, last.base, engine));
+    const compare = modulesComparer(touched, { engine, environment, equivalences });
     return (answers) =>
       locatingErrors(async () => {
         const comparisons = await compare(answers);
         checkAnswers(comparisons, answers);
         const report = await reportOf({ folder, last, engine, modules, comparisons }, allowDeletedBlocks);
-        return { ...report, folder, settings: answerFiles(modules, answers) };
+        return { release: { ...report, folder, settings: answerFiles(modules, answers) }, comparisons };
       });
   });
 }
 
-/** Consumers may run either, whatever the author does, and blocks that suffice for Terraform suffice for OpenTofu. */
+/** Blocks that suffice for Terraform suffice for OpenTofu, and a `.tofu` file with a `.tf` twin lets consumers run either. */
 function engineOf(files: FileTree): Engine {
-  return moduleFileNames(files, ".", "tofu").some((name) => /\.tofu(?:\.json)?$/.test(name)) ? "tofu" : "terraform";
+  const [tofu, terraform] = [moduleFileNames(files, ".", "tofu"), moduleFileNames(files, ".", "terraform")];
+  return tofu.length > terraform.length ? "tofu" : "terraform";
 }
 
 /** A wrong folder on either side would make every module look new or deleted. */

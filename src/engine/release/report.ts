@@ -9,10 +9,13 @@ import { type RefusedBlock, refusedBlocks } from "../existing.ts";
 import { leastBump } from "./bump.ts";
 import { withCalled } from "./callers.ts";
 import { type Comparisons, proposedBlocks } from "./comparisons.ts";
+import { withPattern } from "./consumer-blocks.ts";
+import { changedDownloads } from "./downloads.ts";
 import { blockFindings, blockWarnings, missingMoves, openQuestions } from "./findings.ts";
 import type { LastRelease } from "./last-release.ts";
 import { type Lineage, lineageOf } from "./lineage.ts";
 import type { PublishedModule } from "./modules.ts";
+import { missedSinceOlder } from "./older-releases.ts";
 import { requirementOf } from "./requirement.ts";
 
 interface Compared {
@@ -32,6 +35,8 @@ export async function reportOf(compared: Compared, allowDeletedBlocks: boolean):
   const releases = judged.map(({ changes }) => changes);
   const lineages = judged.flatMap(({ lineage }) => lineage ?? []);
   const refused = judged.flatMap(({ refused }) => refused);
+  const deleted = lineages.flatMap(({ deleted }) => deleted.map((link) => ({ ...link, shippedIn: last.base.name })));
+  const missed = allowDeletedBlocks ? [] : [...(await missedSinceOlder(last, modules, engine, blocks)), ...deleted];
   const bump = leastBump(releases, last.version);
   // The folder may hold nothing but `modules/`.
   const { dir: _, ...own } = releases.find(({ dir }) => dir === ".") ?? unchanged(".", "kept");
@@ -46,9 +51,9 @@ export async function reportOf(compared: Compared, allowDeletedBlocks: boolean):
     findings: [
       ...missingMoves(blocks),
       ...openQuestions(folder, releases),
-      ...(await blockFindings(lineages, refused, allowDeletedBlocks)),
+      ...(await blockFindings(lineages, refused, missed)),
     ],
-    warnings: [...tooSmall(last, bump), ...(await blockWarnings(lineages))],
+    warnings: [...tooSmall(last, bump), ...(await blockWarnings(lineages)), ...(await changedDownloads(comparisons))],
   };
 }
 
@@ -70,7 +75,7 @@ function judge(
   const requires = requirementOf(after.root, lineage.layout);
   if (!comparison) {
     const refused = refusedBlocks(simulate([], lineage.layout).refusals, after.root);
-    return { changes: { ...unchanged(dir, "new"), requires }, lineage, refused };
+    return { changes: { ...unchanged(dir, module.before ? "kept" : "new"), requires }, lineage, refused };
   }
   const { destroyed, created, forgotten, rekeyed } = comparison;
   const ends = ({ from, to }: FromTo) => ({ from, to });
@@ -81,7 +86,7 @@ function judge(
     destroyed,
     created,
     forgotten,
-    rekeyed,
+    rekeyed: rekeyed.map((move) => withPattern(move, comparison, lineage.chains)),
     addedBlocks: lineage.added.map(ends),
     deletedBlocks: lineage.deleted.map(ends),
     requires,

@@ -6,6 +6,8 @@ import type { Layout, MovedBlock } from "../../model/layout.ts";
 import type { Requirement } from "../../model/release.ts";
 import { SINCE } from "../features.ts";
 
+const FIRST_TOFU = "1.6.0";
+
 type Feature = Exclude<keyof typeof SINCE, "importByIdentity">;
 
 /** What the `moved` blocks of a layout and the module's `removed` blocks ask of a consumer's engine. */
@@ -19,8 +21,9 @@ export function requirementOf(root: ModuleNode, { engine, modules }: Layout): Re
       ...node.module.removed.map(({ destroy }) => (destroy === undefined ? "removed" : "removedWithoutDestroy")),
     ]);
   const [version] = Array.from(new Set(features), (feature) => SINCE[feature][engine]).sort((a, b) => compare(b, a));
+  if (!version || (engine === "tofu" && compare(version, FIRST_TOFU) < 0)) return undefined;
   const constraints = nodes.flatMap(({ module }) => module.requiredVersions);
-  return version && { version, allowsLess: allowsBelow(constraints, version) };
+  return { version, allowsLess: allowsBelow(constraints, version) };
 }
 
 function featureOf({ from, to }: MovedBlock, node: ModuleNode): Feature {

@@ -3,7 +3,13 @@ import type { Addressed, FromTo } from "../../model/report.ts";
 import { renderMoved } from "../blocks.ts";
 import { bullets, fence, paragraphs, table } from "../markdown/layout.ts";
 import { code, prose } from "../markdown/text.ts";
-import { consumerPattern, describeBump, describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
+import { describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
+
+const SUMMARIES = {
+  breaking: "This upgrade can destroy objects or needs steps from you. Read on before you apply.",
+  compatible: "Every object keeps its address or moves by itself.",
+  none: "No address changes.",
+} as const;
 
 /** Upgrade notes for a module's consumers, complete however long. They take the proposed blocks as shipped. */
 export function renderNotes(report: ReleaseReport): string {
@@ -13,7 +19,7 @@ export function renderNotes(report: ReleaseReport): string {
     const notes = moduleNotes(report, module, "####");
     return notes && paragraphs(`### ${code(module.dir)}`, notes);
   });
-  return `${paragraphs(title, describeBump(report), ...sections)}\n`;
+  return `${paragraphs(title, SUMMARIES[report.bump.impact], ...sections)}\n`;
 }
 
 function moduleNotes(report: ReleaseReport, module: NestedRelease, heading: string): string {
@@ -58,13 +64,22 @@ function moduleNotes(report: ReleaseReport, module: NestedRelease, heading: stri
 function consumerSteps({ engine }: ReleaseReport, { rekeyed }: NestedRelease): string {
   if (rekeyed.length === 0) return "";
   const rows = rekeyed.map((item) => [code(item.from), code(item.to), prose(describeRekeying(item))]);
+  const blocks = rekeyed.flatMap(({ pattern }) =>
+    pattern ? renderMoved({ from: `module.NAME.${pattern.from}`, to: `module.NAME.${pattern.to}` }) : [],
+  );
   return paragraphs(
-    "The keys of these depend on your inputs, so the module cannot ship `moved` blocks for them. " +
-      "Without blocks of your own, each instance is destroyed and created again.",
-    table(["From", "To", "Change"], rows),
-    "Your root module needs a block like this for each instance, where `module.NAME` is your call:",
-    fence("hcl", rekeyed.map((item) => renderMoved(consumerPattern(item))).join("\n")),
-    "tfmoved works them out from your state. Raise the module's version, then run in your root module:",
+    "The module cannot ship `moved` blocks for these. Unless you move them, each is destroyed and created again.",
+    table(["From", "To", "Why"], rows),
+    ...(blocks.length > 0
+      ? [
+          "Your root module needs a block like this for each instance, where `module.NAME` is your call:",
+          fence("hcl", blocks.join("\n")),
+        ]
+      : []),
+    "tfmoved works the moves out from your state. Raise the module's version, then run in your root module:",
     fence("sh", `${engine} init\ntfmoved suggest --write\n${engine} plan`),
+    blocks.length < rekeyed.length
+      ? "Where no block can say a move, it saves a script and tells you when to run it."
+      : "",
   );
 }

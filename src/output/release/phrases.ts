@@ -1,10 +1,8 @@
 import type { Expansion } from "../../model/layout.ts";
-import type { Rekeyed } from "../../model/module-changes.ts";
-import type { NestedRelease, ReleaseReport, Requirement } from "../../model/release.ts";
-import type { FromTo } from "../../model/report.ts";
+import type { ConsumerMove, NestedRelease, ReleaseReport, Requirement } from "../../model/release.ts";
 import { some } from "../phrases.ts";
 
-export const ENGINE_NAMES = { terraform: "Terraform", tofu: "OpenTofu" } as const;
+const ENGINE_NAMES = { terraform: "Terraform", tofu: "OpenTofu" } as const;
 
 /** The module that was given, then the nested ones. */
 export function modulesOf(report: ReleaseReport): NestedRelease[] {
@@ -24,18 +22,10 @@ export function describeRequirement({ engine }: ReleaseReport, { version }: Requ
   return `The blocks need ${ENGINE_NAMES[engine]} ${version.replace(/\.0$/, "")} or later`;
 }
 
-export function describeRekeying({ before, after, variables }: Rekeyed): string {
+export function describeRekeying({ before, after, variables, pattern }: ConsumerMove): string {
+  if (!pattern) return "its old address is in use again, so it takes state mv";
   const name = (repetition: Expansion["repetition"]) => (repetition === "single" ? "one instance" : repetition);
-  const change = before === after ? `other ${name(after)} keys` : `${name(before)} to ${name(after)}`;
-  const inputs = variables.length > 0 ? some(variables.map((variable) => `var.${variable}`)) : "the consumer's inputs";
-  return `${change}, from ${inputs}`;
-}
-
-/** One of the blocks that a consumer writes, with words in capitals for them to fill in. */
-export function consumerPattern({ from, to, before, after }: Rekeyed): FromTo {
-  const end = (address: string, repetition: Expansion["repetition"], side: string) => {
-    const key = { single: "", enabled: "", count: `[${side}_INDEX]`, for_each: `["${side}_KEY"]` }[repetition];
-    return `module.NAME.${address}${key}`;
-  };
-  return { from: end(from, before, "OLD"), to: end(to, after, "NEW") };
+  const inputs = variables.length > 0 ? some(variables.map((variable) => `var.${variable}`)) : "the module's inputs";
+  const change = before === after ? "other keys" : `${name(before)} to ${name(after)}`;
+  return after === "single" && before === after ? `depends on ${inputs}` : `${change}, from ${inputs}`;
 }

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { groupBy } from "../../model/collections.ts";
-import type { Rekeyed } from "../../model/module-changes.ts";
-import type { NestedRelease, Release, ReleaseFinding } from "../../model/release.ts";
+import type { ConsumerMove, NestedRelease, Release, ReleaseFinding } from "../../model/release.ts";
 import type { FromTo } from "../../model/report.ts";
 import { reportParts, type View } from "../listing.ts";
 import { some } from "../phrases.ts";
@@ -45,7 +44,7 @@ function moduleSections(module: NestedRelease, pending: ReadonlySet<string>, con
   if (status === "deleted") return [context.paint("red", `${name} is deleted, which breaks whoever calls it.`)];
 
   const block: View<FromTo> = { pattern: arrow, lines: (item) => [arrow(item)] };
-  const rekeyed: View<Rekeyed> = {
+  const rekeyed: View<ConsumerMove> = {
     pattern: arrow,
     lines: (item) => [
       item.from === item.to ? `  ${item.from}` : arrow(item),
@@ -91,7 +90,9 @@ function requirements(release: Release): string[] {
   return Array.from(
     groupBy(said, ({ text }) => text),
     ([text, own]) =>
-      own.every(({ dir }) => dir === ".") ? text : `In ${printable(some(own.map(({ dir }) => dir)))}: ${text}`,
+      own.every(({ dir }) => dir === ".")
+        ? text
+        : `In ${printable(some(own.map(({ dir }) => (dir === "." ? "the module" : dir))))}: ${text}`,
   );
 }
 
