@@ -326,7 +326,7 @@ describe("versions", () => {
     expect(warnings.map(({ summary }) => summary.replace(/,.*/, ""))).toEqual([
       "module.far goes from git::https://example.com/far.git v1 to git::https://example.com/far.git v2",
     ]);
-    expect((await released(edited(pinned("v1"), pinned("v1") + A))).warnings).toEqual([]);
+    expect((await released(edited(pinned("v1.0.0"), pinned("v1.2.0") + A))).warnings).toEqual([]);
   });
 
   const REMOTE = 'module "far" { source = "acme/far/aws" }\n';

@@ -62,6 +62,8 @@ export interface Within {
   readonly within?: string;
 }
 
+export const isOwn = ({ within }: Within) => within === undefined;
+
 /** The first release of the engine that takes all of a module's blocks. */
 export interface Requirement {
   readonly version: string;

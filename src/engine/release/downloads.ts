@@ -10,7 +10,7 @@ export async function changedDownloads(comparisons: Comparisons): Promise<Diagno
     const earlier = downloadsOf(before);
     return [...downloadsOf(after)].flatMap(([path, call]) => {
       const was = earlier.get(path);
-      return was && pinOf(was) !== pinOf(call) ? { was, call } : [];
+      return was && seriesOf(was) !== seriesOf(call) ? { was, call } : [];
     });
   });
   // Calls that make the same change are told of once.
@@ -33,6 +33,11 @@ function downloadsOf(root: ModuleNode): Map<string, ModuleCall> {
         .map(([name, call]) => [[...path, name].join("."), call] as const),
     ),
   );
+}
+
+/** Within one major version, or one minor below 1.0, a module is taken to ship its own moves. */
+function seriesOf(call: ModuleCall): string {
+  return pinOf(call).replace(/ [^\d]*(0\.\d+|\d+)\.\d.*/, " $1");
 }
 
 /** Without what stands before an `@` or beside `ref`, which may be a credential. */

@@ -2,10 +2,11 @@ import { basename, join } from "node:path";
 import { placeOf } from "../../config/blocks.ts";
 import { formatAddress } from "../../model/address.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
-import type { NestedRelease, ReleaseFinding } from "../../model/release.ts";
+import { isOwn, type NestedRelease, type ReleaseFinding } from "../../model/release.ts";
 import type { ReportedBlock } from "../../model/report.ts";
 import type { RefusedBlock } from "../existing.ts";
-import type { Lineage, Link } from "./lineage.ts";
+import type { Lineage } from "./lineage.ts";
+import type { Link } from "./links.ts";
 import type { Missed } from "./older-releases.ts";
 
 const named = ({ block: { from, to } }: Link) => `from ${formatAddress(from)} to ${formatAddress(to)}`;
@@ -38,14 +39,12 @@ export function missingMoves(blocks: readonly ReportedBlock[]): ReleaseFinding[]
 
 export function openQuestions(folder: string, modules: readonly NestedRelease[]): ReleaseFinding[] {
   return modules.flatMap(({ dir, questions }) =>
-    questions
-      .filter(({ within }) => within === undefined)
-      .map(({ from, candidates: [best] }) => ({
-        rule: "open-question",
-        place: { file: join(folder, dir) },
-        message: `${from} may have become ${best?.to}.`,
-        fix: { summary: "Answer with --move or --destroy, and --write." },
-      })),
+    questions.filter(isOwn).map(({ from, candidates: [best] }) => ({
+      rule: "open-question",
+      place: { file: join(folder, dir) },
+      message: `${from} may have become ${best?.to}.`,
+      fix: { summary: "Answer with --move or --destroy, and --write." },
+    })),
   );
 }
 

@@ -4,7 +4,8 @@ import type { ReportedBlock } from "../../model/report.ts";
 import { git, records } from "../../sources/git.ts";
 import { commitBase } from "../../sources/git-base.ts";
 import type { LastRelease } from "./last-release.ts";
-import { type Link, lineageOf } from "./lineage.ts";
+import { lineageOf } from "./lineage.ts";
+import type { Link } from "./links.ts";
 import { loadSide, type PublishedModule } from "./modules.ts";
 
 /** A block that is gone, with the last release that shipped it. */

@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import { groupBy } from "../../model/collections.ts";
-import type { ConsumerMove, NestedRelease, Release, ReleaseFinding } from "../../model/release.ts";
+import {
+  type ConsumerMove,
+  isOwn,
+  type NestedRelease,
+  type Release,
+  type ReleaseFinding,
+} from "../../model/release.ts";
 import type { FromTo } from "../../model/report.ts";
 import { reportParts, type View } from "../listing.ts";
 import { some } from "../phrases.ts";
@@ -51,7 +57,6 @@ function moduleSections(module: NestedRelease, pending: ReadonlySet<string>, con
       context.paint("dim", `      ${describeRekeying(item)}`),
     ],
   };
-  const isOwn = ({ within }: { within?: string }) => within === undefined;
   const moves = module.moves.filter(isOwn).map((item) => ({ ...item, via: "block" as const }));
   const proposed = new Set(module.moves.map(arrow));
   const present = module.addedBlocks.filter((item) => !proposed.has(arrow(item)) && !pending.has(arrow(item)));
@@ -112,7 +117,7 @@ function nextSteps(release: Release, { cwd, flags, mode }: ReleaseContext): stri
     );
 
   const [asked] = modulesOf(release).flatMap(({ dir, questions }) =>
-    questions.flatMap(({ from, within, candidates: [best] }) => (best && !within ? { dir, from, to: best.to } : [])),
+    questions.filter(isOwn).flatMap(({ from, candidates: [best] }) => (best ? { dir, from, to: best.to } : [])),
   );
   if (asked) {
     const owner = asked.dir === "." ? "" : `${shownPath(join(folder, asked.dir), cwd)}:`;
