@@ -202,6 +202,11 @@ test.each([
   ["a registry module gains an instance", registry("vpc", "for_each = { a = 1 }", "n = each.value"), registry("vpc", "for_each = { a = 1, b = 2 }", "n = each.value")],
   ["a registry module is renamed, with its block", registry("a"), registry("b") + moved("module.a", "module.b")],
   ["a registry module reads a resource that is renamed", bucket("a") + registry("vpc", "b = aws_s3_bucket.a.id"), bucket("b") + registry("vpc", "b = aws_s3_bucket.b.id") + moved("aws_s3_bucket.a", "aws_s3_bucket.b")],
+  ["a registry module's text, tags and list are edited", registry("vpc", 'v = "1.29"', "tags = { a = 1 }", 'zones = ["a", "b"]'), registry("vpc", 'v = "1.30"', "tags = { a = 2, b = 1 }", 'zones = ["a", "x", "c"]', 'name = "n"')],
+  ["a local and a variable that a registry module reads are renamed", `variable "a" {}\nlocals { x = var.a }\n${registry("vpc", "n = local.x")}`, `variable "b" {}\nlocals { y = var.b }\n${registry("vpc", "n = local.y")}`],
+  ["the variable behind unknown keys is renamed", REQUIRED + each("a"), REQUIRED.replace("names", "teams") + each("a", "var.teams")],
+  ["unknown keys are filtered and extended", REQUIRED + each("a"), REQUIRED + each("a", "merge({ for k, v in var.names : k => v if v.on }, { x = 1 })")],
+  ["a key is added behind an unknown switch", REQUIRED + each("a", 'var.on ? toset(["y"]) : []'), REQUIRED + each("a", 'var.on ? toset(["x", "y"]) : []')],
   ["a guarded resource goes with a removed block", bucket("a", "acme-logs", GUARD), removed("aws_s3_bucket.a", true)],
   ["a guarded resource is forgotten", bucket("a", "acme-logs", GUARD), removed("aws_s3_bucket.a", false)],
 ])("no finding when %s", async (_, before, after) => {
@@ -224,6 +229,11 @@ describe("findings against a base", () => {
     ["a resource may have gone into a new unknown block", REQUIRED + bucket("a"), REQUIRED + each("b")],
     ["a resource may have gone into a new registry module", bucket("a"), registry("vpc")],
     ["a registry module has another version", registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"')],
+    ["a key is renamed behind an unknown switch", REQUIRED + each("a", 'var.on ? toset(["y"]) : []'), REQUIRED + each("a", 'var.on ? toset(["x"]) : []')],
+    ["another variable gives the keys", REQUIRED + each("a"), REQUIRED + each("a", "var.on")],
+    ["a registry module's list shifts", registry("vpc", 'zones = ["b", "c"]'), registry("vpc", 'zones = ["a", "b", "c"]')],
+    ["a registry module's map has a key renamed", registry("vpc", "g = { a = { n = 1 } }"), registry("vpc", "g = { b = { n = 1 } }")],
+    ["a registry module's switch is set", registry("vpc"), registry("vpc", "ignore_ami_changes = true")],
     ["a registry module reads a file that changed", { "main.tf": yaml, "zones.yaml": "[a]" }, { "zones.yaml": "[b]" }],
   ])("an unevaluated block: %s", async (_, before, after) => {
     expect((await sinceBase(before, after)).rules).toEqual(["unevaluated-block"]);
@@ -233,11 +243,36 @@ describe("findings against a base", () => {
     ["block with unknown keys", REQUIRED + each("a"), REQUIRED + each("b"), ""],
     ["registry module", registry("a"), registry("b"), ""],
     ["instance of a registry module", registry("a"), registry("a", "count = 1"), ""],
-    ["registry module, with a mistyped block", registry("a"), registry("b"), moved("module.a", "module.bb")],
   ])("a renamed %s fails", async (_, before, after, blocks) => {
     expect((await sinceBase(before, after + blocks)).rules).toEqual([
       expect.stringMatching(/unevaluated-block|missing-move/),
     ]);
+  });
+
+  test.each([
+    [
+      "source",
+      "module.aa",
+      "module.b",
+      "missing-move",
+      "module.a is now module.b, but this block starts from module.aa",
+    ],
+    ["destination", "module.a", "module.bb", "destructive-block", "The nearest right address is module.b."],
+  ])("a mistyped %s is found at its block", async (_, from, to, rule, message) => {
+    const { found, findings } = await sinceBase(registry("a"), {
+      "main.tf": registry("b"),
+      "moved.tf": moved(from, to),
+    });
+    expect([found, findings[0].message]).toEqual([[`${rule} moved.tf:1`], expect.stringContaining(message)]);
+  });
+
+  test("what a file holds shows in no attribute's path", async () => {
+    const tags = 'tags = merge({ Team = "b" }, jsondecode(file("key.json")))';
+    const dir = change(bucket("a", "acme-logs", 'tags = { Team = "a" }'), bucket("b", "acme-logs", tags));
+    writeFiles(dir, { "key.json": '{ "hunter2": "x" }' });
+    const report = JSON.stringify(await checked(dir, { base: "HEAD~1" }));
+    expect(report).toContain("tags.Team");
+    expect(report).not.toContain("hunter2");
   });
 
   test("an upgrade passes with a warning once the new version is installed", async () => {

@@ -6,6 +6,7 @@ import { compareText } from "../model/value.ts";
 import { realPath } from "../sources/disk.ts";
 import { openBase } from "../sources/git-base.ts";
 import { suggestCommand } from "./check/command.ts";
+import { withoutFileContents } from "./check/file-contents.ts";
 import { judge } from "./check/findings.ts";
 import { portablePath, topOf, withPortablePaths } from "./check/paths.ts";
 import { placeOfBlock } from "./check/places.ts";
@@ -72,7 +73,8 @@ export async function check(given: CheckRequest = {}): Promise<Check> {
 async function checkTogether(request: CheckRequest, command: Scene["command"]): Promise<Part> {
   const targets = await openTargets(request);
   const { analyses, refused, contradicted } = await analyseSoundly(targets);
-  const suggestion = await suggestionOf(analyses, request);
+  const suggested = await suggestionOf(analyses, request);
+  const suggestion = request.base ? withoutFileContents(suggested, analyses) : suggested;
   const scenes = scenesOf(analyses, suggestion, command);
   const judgements = [];
   for (const [index, scene] of scenes.entries())

@@ -1,9 +1,10 @@
-import type { ModuleNode } from "../../config/tree.ts";
-import { formatAddress } from "../../model/address.ts";
+import { allNodes, type ModuleNode } from "../../config/tree.ts";
+import { type Address, formatAddress } from "../../model/address.ts";
 import type { Finding } from "../../model/check.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { Destroyed } from "../../model/report.ts";
-import { declarationOf, placeOfAddress } from "./places.ts";
+import { blockAt, moduleAt } from "../declarations.ts";
+import { placeOfAddress } from "./places.ts";
 import { addressOf, andOthers, patternOf, type Scene } from "./scene.ts";
 
 /** The deletions that fail the check: the guarded ones, or with `all` any that the user has not confirmed. */
@@ -16,11 +17,7 @@ export async function destructionFindings(scene: Scene, lost: readonly Destroyed
   const findings: Finding[] = [];
   for (const [pattern, alike] of groupBy(unsettled, ({ address }) => patternOf(address))) {
     const address = addressOf(pattern);
-    const isGuarded = (root: ModuleNode | undefined) => {
-      const block = root && declarationOf(root, address)?.block;
-      return block !== undefined && "preventDestroy" in block && block.preventDestroy;
-    };
-    const [guarded, wasGuarded] = [isGuarded(evaluator.root), isGuarded(project.earlier?.root)];
+    const [guarded, wasGuarded] = [evaluator.root, project.earlier?.root].map((root) => isGuarded(root, address));
     if (!guarded && !wasGuarded && !all) continue;
 
     const addresses = alike.map((entry) => entry.address);
@@ -31,9 +28,27 @@ export async function destructionFindings(scene: Scene, lost: readonly Destroyed
         place: await placeOfAddress(scene.analysis, address),
         message: `${andOthers(addresses[0] ?? pattern, addresses.length)} would be destroyed${guarded || wasGuarded ? guard : ""}.`,
         addresses,
-        fix: { summary: `If it has a new address, add a moved block. If it is meant to go, ${confirm}.` },
+        fix: {
+          summary: `If it has a new address, add a moved block. If it is meant to go, ${confirm}.`,
+          command: guarded || alike[0]?.root ? undefined : scene.command(...confirming(addresses), "--write"),
+        },
       }),
     );
   }
   return findings;
+}
+
+/** With no state, a whole module may go whose instances were unknown. */
+function isGuarded(root: ModuleNode | undefined, { module, resource }: Address): boolean {
+  if (resource) return blockAt(root, { module, resource })?.preventDestroy ?? false;
+  const node = moduleAt(root, { module });
+  const resources = (node ? allNodes(node) : []).flatMap((each) => [...each.module.resources.values()]);
+  return resources.some(({ preventDestroy }) => preventDestroy);
+}
+
+/** A longer command is of no use to read. The others come up once these are confirmed. */
+const MAX_CONFIRMED = 10;
+
+function confirming(addresses: readonly string[]): string[] {
+  return addresses.slice(0, MAX_CONFIRMED).flatMap((address) => ["--destroy", address]);
 }

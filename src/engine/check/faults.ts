@@ -70,7 +70,10 @@ export function destructiveBlocks(analysis: Analysis): Fault[] {
     const nearest =
       found.cause === "suppresses"
         ? formatAddress(found.implied)
-        : (counterparts.get(object) ?? likest(address, free.get(address.resource.type)))?.id;
+        : (
+            counterparts.get(object) ??
+            likest(address, free.get(address.resource.type) ?? free.get(object.address.resource.type))
+          )?.id;
     const objects = all.map((victim) => victim.object);
     return { origin, objects, ...describe(first, found, nearest, objects.length - 1) };
   });

@@ -7,6 +7,7 @@ import { instancePath } from "../../moves/path.ts";
 import { applyMoves } from "../../moves/simulate.ts";
 import { statementsOf } from "../../moves/statement.ts";
 import { renderMoved } from "../../output/blocks.ts";
+import { moduleAt } from "../declarations.ts";
 import { occupants } from "../existing.ts";
 import type { Fault } from "./faults.ts";
 import { placeOfAddress, placeOfBlock } from "./places.ts";
@@ -85,6 +86,8 @@ async function missingBlocks(scene: Scene, needed: readonly Needed[]): Promise<F
   const [first] = needed;
   if (!first) return [];
   const { from, to } = first.reported;
+  const mistyped = needed.length === 1 ? await mistypedBlock(scene, first) : undefined;
+  if (mistyped) return [mistyped];
   const summary = needed.length === 1 ? "Add this block:" : `Add these ${needed.length.toLocaleString("en")} blocks:`;
   return [
     scene.finding("missing-move", {
@@ -94,6 +97,31 @@ async function missingBlocks(scene: Scene, needed: readonly Needed[]): Promise<F
       fix: { ...pasting(summary, needed), command: scene.command("--write") },
     }),
   ];
+}
+
+/** A suggested block that only bridges to or from an address which no version declares makes up for a typing error. */
+async function mistypedBlock(scene: Scene, needed: Needed): Promise<Finding | undefined> {
+  const { project, evaluator } = scene.analysis;
+  const { from, to } = needed.reported;
+  const module = needed.destination.module.slice(0, needed.destination.module.length - addressOf(to).module.length);
+  const blocks = moduleAt(evaluator.root, { module })?.module.moved ?? [];
+  const former = moduleAt(project.earlier?.root, { module })?.module.moved ?? [];
+  const block = blocks.find((each) => formatAddress(each.from) === to || formatAddress(each.to) === from);
+  if (!block || !project.earlier || former.some((each) => formatAddress(each.from) === formatAddress(block.from)))
+    return undefined;
+
+  const place = await placeOfBlock(project, block.origin);
+  const [source, destination] = [formatAddress(block.from), formatAddress(block.to)];
+  const [rule, end, message] =
+    source === to
+      ? (["missing-move", "source", `${from} is now ${destination}, but this block starts from ${source}.`] as const)
+      : ([
+          "destructive-block",
+          "destination",
+          `This block takes ${source} to ${destination}, which is not declared, so Terraform would destroy it. The nearest right address is ${to}.`,
+        ] as const);
+  const fix = pasting(`Correct its ${end} or, if any state has applied the block, add:`, [needed]);
+  return scene.finding(rule, { place, message, addresses: needed.addresses, fix });
 }
 
 async function missingScript(scene: Scene, moves: readonly ReportedMove[]): Promise<Finding[]> {

@@ -7,6 +7,7 @@ import type { Place } from "../../model/diagnostic.ts";
 import { isWithin } from "../../sources/disk.ts";
 import type { Analysis } from "../analysis.ts";
 import { movedFile } from "../block-files.ts";
+import { blockAt, moduleAt } from "../declarations.ts";
 import type { Project } from "../project.ts";
 
 export interface Declared<Block = Resource | ModuleCall> {
@@ -15,28 +16,21 @@ export interface Declared<Block = Resource | ModuleCall> {
   readonly block: Block;
 }
 
-/** The block of each step of an address, outermost first, for as far as they are declared. */
-function blocksAlong(root: ModuleNode, { module, resource }: Address): Declared[] {
-  const found: Declared[] = [];
-  let node: ModuleNode | undefined = root;
-  for (const { name } of module) {
-    const block = node?.module.calls.get(name);
-    if (!node || !block) return found;
-    found.push({ node, block });
-    node = node.children.get(name);
-  }
-  const block = resource && node?.module.resources.get(`${resource.type}.${resource.name}`);
-  return node && block ? [...found, { node, block }] : found;
-}
-
+/** As `blockAt`, for the address of a module too. */
 export function declarationOf(root: ModuleNode, address: Address): Declared | undefined {
-  return blocksAlong(root, address)[address.module.length - (address.resource ? 0 : 1)];
+  const { module, resource } = address;
+  const node = moduleAt(root, { module: resource ? module : module.slice(0, -1) });
+  const block = resource ? blockAt(root, { module, resource }) : node?.module.calls.get(module.at(-1)?.name ?? "");
+  return node && block && { node, block };
 }
 
 /** The block of an address in the user's own code. For one that is gone, where it stood at the base, or else near it. */
 export async function placeOfAddress({ project, evaluator }: Analysis, address: Address): Promise<Required<Place>> {
   const { files, earlier, engine } = project;
-  const ownAlong = (root: ModuleNode) => blocksAlong(root, address).filter(({ node }) => node.own);
+  const calls = address.module.map((_, depth) => ({ module: address.module.slice(0, depth + 1) }));
+  const steps = address.resource ? [...calls, address] : calls;
+  const ownAlong = (root: ModuleNode) =>
+    steps.flatMap((step) => declarationOf(root, step) ?? []).filter(({ node }) => node.own);
   const [now, before] = [ownAlong(evaluator.root), earlier ? ownAlong(earlier.root) : []];
   const gone = before.length > now.length ? before.at(-1) : undefined;
   if (earlier && gone) {

@@ -85,6 +85,11 @@ function keeps(before: Term, now: Term): boolean {
     if (was.id === is.id) return true;
     if (was.kind !== is.kind) return isExtendedBy(was, is) || isExtendedBy(is, was);
     if (was.kind === "object") return keepsKeys(was, is);
+    if (was.kind === "each")
+      // The keys of that `for_each` are judged by themselves.
+      return keepsValues(was.parts[0] ?? NULL, is.parts[0] ?? NULL);
+    if (was.kind === "toset" && [was, is].every(({ parts }) => parts[0]?.kind === "tuple"))
+      return keepsMembers(was, is);
     if (was.kind === "tuple") return keepsIndices(was, is);
     // Of a map that a `for` builds, only the collection and the key tell.
     const telling = was.kind === "for" && was.parts[1]?.id !== NULL.id ? 2 : undefined;
@@ -114,10 +119,26 @@ function keepsIndices({ parts: before }: Term, { parts: now }: Term): boolean {
   });
 }
 
+/** One key that goes while another comes may have been renamed. */
+function exchanges(before: readonly (string | undefined)[], now: readonly (string | undefined)[]): boolean {
+  const all = new Set([...before, ...now]);
+  return all.size > new Set(before).size && all.size > new Set(now).size;
+}
+
+function keepsMembers(...sets: readonly [Term, Term]): boolean {
+  const [was = [], is = []] = sets.map(({ parts: [tuple = NULL] }) => tuple.parts.map(({ id }) => id));
+  return !exchanges(was, is);
+}
+
+function entriesOf({ kind, parts }: Term) {
+  return new Map(kind === "object" ? parts.map(({ parts: [key, value = NULL] }) => [key?.id, value]) : []);
+}
+
 function keepsKeys(before: Term, now: Term): boolean {
-  const entriesOf = ({ parts }: Term) => new Map(parts.map(({ parts: [key, value = NULL] }) => [key?.id, value]));
-  const [was, is] = [entriesOf(before), entriesOf(now)];
-  const shared = [...was].filter(([key]) => is.has(key));
-  const renamed = shared.length < was.size && shared.length < is.size;
-  return !renamed && shared.every(([key, value]) => keepsItem(value, is.get(key) ?? NULL));
+  return !exchanges([...entriesOf(before).keys()], [...entriesOf(now).keys()]) && keepsValues(before, now);
+}
+
+function keepsValues(before: Term, now: Term): boolean {
+  const is = entriesOf(now);
+  return [...entriesOf(before)].every(([key, value]) => keepsItem(value, is.get(key) ?? NULL));
 }

@@ -73,7 +73,7 @@ export class Terms {
         return termOf(expression.value);
       case "symbol":
         if (bound.includes(expression.name)) return term("bound", [], String(bound.lastIndexOf(expression.name)));
-        return term("symbol", expression.name === "each" ? [this.of(node, each)] : [], expression.name);
+        return expression.name === "each" ? term("each", [this.of(node, each)]) : term("symbol", [], expression.name);
       case "attribute": {
         const { source, name } = expression;
         const head = source.kind === "attribute" && isSymbol(source.source, "data") ? source.source : source;
