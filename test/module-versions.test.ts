@@ -16,11 +16,12 @@ async function changes(before, after, options = {}) {
     blocks: report.blocks.map(({ from, to }) => `${from} -> ${to}`),
     questions: report.questions.map(({ from, candidates }) => `${from} ? ${candidates[0].to}`),
     destroyed: report.destroyed.map(({ address }) => address),
+    narrowed: report.narrowed.map(({ address, variables }) => `${address}: ${variables}`),
     rekeyed: report.rekeyed.map(({ from, before, after }) => `${from}: ${before} to ${after}`),
   };
 }
 
-const only = (expected) => ({ blocks: [], questions: [], destroyed: [], rekeyed: [], ...expected });
+const only = (expected) => ({ blocks: [], questions: [], destroyed: [], rekeyed: [], narrowed: [], ...expected });
 const inputs = (...names) => names.map((name) => `variable "${name}" {}\n`).join("");
 const optional = (name, value) => `variable "${name}" {\ndefault = ${value}\n}\n`;
 
@@ -55,8 +56,8 @@ describe("ships", () => {
   });
 
   test("a call that gains a count", async () => {
-    const call = (count) => `${optional("on", true)}module "dns" {\n${count}\nsource = "acme/dns/aws"\n}\n`;
-    expect(await changes(call(""), call("count = var.on ? 1 : 0"))).toEqual(
+    const call = (count) => `module "dns" {\n${count}\nsource = "acme/dns/aws"\n}\n`;
+    expect(await changes(call(""), optional("on", true) + call("count = var.on ? 1 : 0"))).toEqual(
       only({ blocks: ["module.dns -> module.dns[0]"] }),
     );
   });
@@ -176,6 +177,20 @@ describe("ships nothing", () => {
     );
   });
 
+  test("where a function comes to change the keys", async () => {
+    const zones = (key) =>
+      inputs("zones") + block("dns_zone.this", `for_each = { for z in var.zones : ${key} => z }`, "name = each.value");
+    expect((await changes(zones("z"), zones("lower(z)"))).rekeyed).toEqual(["dns_zone.this: for_each to for_each"]);
+  });
+
+  test("where no consumer has both ends", async () => {
+    const zone = (name, count) =>
+      inputs("public", "name") + block(`dns_zone.${name}`, `count = ${count}`, "name = var.name");
+    expect(await changes(zone("public", "var.public ? 1 : 0"), zone("private", "var.public ? 0 : 1"))).toEqual(
+      only({ destroyed: ["dns_zone.public[0]"] }),
+    );
+  });
+
   test("for another grant to the same member", async () => {
     const grant = (name) =>
       inputs("project", "member") +
@@ -195,4 +210,14 @@ describe("ships nothing", () => {
       );
     expect((await changes(feature("logs"), feature("backup"))).blocks).toEqual([]);
   });
+});
+
+test.each([
+  ["a new switch that is off", optional("extra", false), "", "count = var.extra ? 1 : 0", "extra"],
+  ["an old input", "", "", "count = var.on ? 1 : 0", "on"],
+  ["a list that becomes one", "", "count = length(var.list)", "", "list"],
+  ["a filter", "", "for_each = var.list", "for_each = { for k, v in var.list : k => v if v.on }", "list"],
+])("says who loses an object to %s", async (_, added, before, after, variable) => {
+  const gateway = (repetition) => inputs("on", "list") + block("aws_nat.this", repetition, 'name = "nat"');
+  expect((await changes(gateway(before), added + gateway(after))).narrowed).toEqual([`aws_nat.this: ${variable}`]);
 });

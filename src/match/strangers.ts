@@ -1,5 +1,7 @@
+import { formatModule, type ResourceAddress } from "../model/address.ts";
 import { type Assessment, pathsOf } from "./assess.ts";
-import { type Finding, Strength, UNBORN } from "./comparison.ts";
+import { type Conflict, type Finding, Strength, UNBORN } from "./comparison.ts";
+import { isNamesake, isRewording } from "./likeness.ts";
 import { isConstant } from "./rules/own-evidence.ts";
 import type { Old } from "./sides.ts";
 import { isName, isPointer } from "./weights.ts";
@@ -13,17 +15,37 @@ export function isTag({ path }: Finding): boolean {
  * object of its type to show what is common, the conventions of attribute names have to.
  */
 export function isStranger({ address: { resource } }: Old, { agreements, conflicts }: Assessment): boolean {
+  const names = (found: Finding) => isName(found) && !isPointer(found.path) && !isTag(found);
   // `bucket` names a bucket, and `function_name` a function, where `vpc_id` and `group_name` name something else.
-  const isOwnName = (found: Finding) =>
-    resource.type.endsWith(`_${found.path.join().replace(/_name$/, "")}`) ||
-    (isName(found) && !isPointer(found.path) && !isTag(found));
-  const sure = conflicts.filter(({ kind, byInputs }) => (kind === "text" || kind === "setting") && !byInputs);
+  const namesType = ({ path }: Finding) => resource.type.endsWith(`_${path.join().replace(/_name$/, "")}`);
   const texts = agreements.filter((found) => found.strength > Strength.setting && !isConstant(found));
-  if (texts.some((found) => found.strength > Strength.partial && !found.inDocument && isOwnName(found))) return false;
-  if (sure.some(isOwnName)) return true;
-  const isCommon = (found: Finding) => (isTag(found) ? !isName(found) : isPointer(found.path));
-  const [own, edited] = [texts.filter((found) => !isCommon(found)), sure.filter((found) => !isTag(found))];
-  // To hang on something new counts twice: that is how a newcomer's belongings look.
-  const weight = pathsOf(edited).length + Number(edited.some(({ configured }) => configured?.includes(UNBORN)));
-  return weight > pathsOf(own.filter(({ stored }) => !/^[a-z]{1,4}$/.test(stored))).length;
+  const exact = texts.filter((found) => found.strength > Strength.partial && !found.inDocument);
+  const edits = conflicts.filter(
+    (conflict) => (conflict.kind === "text" || conflict.kind === "setting") && !conflict.byInputs && !isTag(conflict),
+  );
+  if (exact.some(names) || (exact.some(namesType) && !edits.some(hangsOnNew))) return false;
+  if (edits.some((edit) => names(edit) || namesType(edit))) return true;
+
+  // What it is attached to counts twice, since that is all there is to an attachment or a rule.
+  const attaches = (edit: Conflict) =>
+    isPointer(edit.path) || /(?:^|_)port$/.test(edit.path.join()) || hangsOnNew(edit);
+  return pathsOf(edits).length + Number(edits.some(attaches)) > pathsOf(texts.filter(isOwn)).length;
+}
+
+function hangsOnNew({ configured = "" }: Conflict): boolean {
+  return configured.includes(UNBORN);
+}
+
+/** Not a parent, a tag that is no name, or a short word such as `tcp`. */
+function isOwn(found: Finding): boolean {
+  return isTag(found) ? isName(found) : !isPointer(found.path) && !/^[a-z]{1,4}$/.test(found.stored);
+}
+
+/** Whether two addresses suggest one object all the same. The members of two modules share their names by design. */
+export function isAlike(from: ResourceAddress, to: ResourceAddress): boolean {
+  const acrossModules =
+    from.module.length > 0 && to.module.length > 0 && formatModule(from.module) !== formatModule(to.module);
+  const label = (address: ResourceAddress) =>
+    acrossModules ? { ...address, resource: { ...address.resource, name: "", key: undefined } } : address;
+  return isNamesake(label(from), label(to)) || isRewording(label(from), label(to));
 }

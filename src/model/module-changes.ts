@@ -10,6 +10,7 @@ export interface ModuleChanges extends Pick<Report, "destroyed" | "created" | "f
   readonly moves: readonly (FromTo & Pick<ReportedMove, "evidence" | "differing">)[];
   readonly questions: readonly ReportedQuestion[];
   readonly rekeyed: readonly Rekeyed[];
+  readonly narrowed: readonly Narrowed[];
   readonly blocks: readonly ReportedBlock[];
 }
 
@@ -18,5 +19,12 @@ export interface Rekeyed extends FromTo {
   readonly before: Expansion["repetition"];
   readonly after: Expansion["repetition"];
   /** The inputs that the keys come from. */
+  readonly variables: readonly string[];
+}
+
+/** A block, as the older version spells it, that loses objects under some inputs and keeps them under others. */
+export interface Narrowed {
+  readonly address: string;
+  /** The inputs that decide. */
   readonly variables: readonly string[];
 }

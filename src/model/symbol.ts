@@ -55,3 +55,8 @@ export function isSymbol(text: string): boolean {
 export function isWildcard(value: unknown): value is string {
   return typeof value === "string" && hasWildcard(value) && splitAtSymbols(value, hasWildcard).join("") === "";
 }
+
+/** The names of the variables that a text with symbols reads. */
+export function variablesIn(text: string): string[] {
+  return [...new Set(Array.from(text.matchAll(/\bvar\.([\p{L}\d_-]+)/gu), ([, name = ""]) => name))];
+}

@@ -27,6 +27,7 @@ export interface ModuleVersions {
 export interface ModuleComparison extends ModuleChanges, Pick<VersionComparison, "layout" | "refusals"> {
   readonly before: ModuleNode;
   readonly after: ModuleNode;
+  readonly versions: VersionComparison;
 }
 
 /** Reads and evaluates both versions of a module. The result compares them, for every consumer at once. */
@@ -50,7 +51,14 @@ export async function moduleComparer(
   return (answers) => {
     const comparison = compareVersions(outlined, match, answers);
     const changes = changesOf(comparison, (dir) => movedFile({ files: versions.after, engine, unit: undefined }, dir));
-    return { ...changes, before: older.root, after: root, layout: comparison.layout, refusals: comparison.refusals };
+    return {
+      ...changes,
+      before: older.root,
+      after: root,
+      layout: comparison.layout,
+      refusals: comparison.refusals,
+      versions: comparison,
+    };
   };
 }
 

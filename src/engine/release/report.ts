@@ -58,7 +58,7 @@ export async function reportOf(compared: Compared, allowDeletedBlocks: boolean):
 }
 
 function unchanged(dir: string, status: NestedRelease["status"]): NestedRelease {
-  const lists = { moves: [], questions: [], destroyed: [], created: [], forgotten: [], rekeyed: [] };
+  const lists = { moves: [], questions: [], destroyed: [], created: [], forgotten: [], rekeyed: [], narrowed: [] };
   return { dir, status, ...lists, addedBlocks: [], deletedBlocks: [] };
 }
 
@@ -77,7 +77,7 @@ function judge(
     const refused = refusedBlocks(simulate([], lineage.layout).refusals, after.root);
     return { changes: { ...unchanged(dir, module.before ? "kept" : "new"), requires }, lineage, refused };
   }
-  const { destroyed, created, forgotten, rekeyed } = comparison;
+  const { destroyed, created, forgotten, rekeyed, narrowed } = comparison;
   const ends = ({ from, to }: FromTo) => ({ from, to });
   const changes: NestedRelease = {
     dir,
@@ -86,6 +86,7 @@ function judge(
     destroyed,
     created,
     forgotten,
+    narrowed,
     rekeyed: rekeyed.map((move) => withPattern(move, comparison, lineage.chains)),
     addedBlocks: lineage.added.map(ends),
     deletedBlocks: lineage.deleted.map(ends),

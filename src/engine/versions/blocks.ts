@@ -20,19 +20,20 @@ export interface Shipment {
   readonly unshipped: readonly Pair[];
 }
 
-interface Carried extends Move {
-  readonly pair: Pair;
-}
-
 /** The blocks that are right for every consumer: those that name no key which a consumer chooses. */
 export function shipment(
   pairs: readonly Pair[],
   standings: readonly Standing[],
-  [before, after]: readonly [Outline, Outline],
+  outlines: readonly [Outline, Outline],
   layout: Layout,
   rootOnly = false,
 ): Shipment {
-  const carried = new Map(pairs.map((pair) => [pair, movesOf(pair, before, after)]));
+  const carried = new Map(
+    pairs.map((pair) => [
+      pair,
+      instanceMoves(pair.object.address, pair.instance.address, outlines).map((move) => ({ ...move, pair })),
+    ]),
+  );
   const paired = new Set(pairs.map(({ object }) => object));
   const others = standings.filter(({ object }) => !paired.has(object));
   const pinned = others.flatMap(({ object, fate }) => (fate === "open" ? [] : object.address));
@@ -94,8 +95,11 @@ function rounds(pairs: readonly Pair[], standings: readonly Standing[]): Pair[][
  * A pair as moves of single instances. Keys that a consumer chooses can only be kept, in their order, and an unknown
  * `count` is tried at a further index too. None where the two sides do not have the same such keys.
  */
-function movesOf(pair: Pair, before: Outline, after: Outline): Carried[] {
-  const [from, to] = [pair.object.address, pair.instance.address];
+export function instanceMoves(
+  from: ResourceAddress,
+  to: ResourceAddress,
+  [before, after]: readonly [Outline, Outline],
+): Move[] {
   const openIn = (outline: Outline, address: ResourceAddress) =>
     stepsOf(address).map((step) =>
       outline.keyedBy(step) !== undefined || isOpenKey(lastKey(step)) ? lastKey(step) : undefined,
@@ -108,11 +112,11 @@ function movesOf(pair: Pair, before: Outline, after: Outline): Carried[] {
   const source = rekeyed(from, (key, depth) => (typeof was[depth] === "string" ? words.shift() : key));
   const further = (address: ResourceAddress, open: readonly InstanceKey[]) =>
     rekeyed(address, (key, depth) => (open[depth] === 0 ? FURTHER_INDEX : key));
-  const first = { from: source, to, pair };
+  const first = { from: source, to };
   if (!was.includes(0)) return [first];
   // A list that became one object, or a toggle, keeps its first. Under a word, which of them it was is the consumer's to say.
   if (!is.includes(0)) return typeof to.resource.key === "string" && was.at(-1) === 0 ? [] : [first];
-  return [first, { from: further(source, was), to: further(to, is), pair }];
+  return [first, { from: further(source, was), to: further(to, is) }];
 }
 
 function rekeyed(

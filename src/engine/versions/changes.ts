@@ -7,6 +7,7 @@ import { isDeclared } from "../../moves/declared.ts";
 import type { Standing } from "../existing.ts";
 import { surroundings } from "../unknown-blocks.ts";
 import type { VersionComparison } from "./compare.ts";
+import { narrowedOf } from "./narrowed.ts";
 import type { Outline } from "./outline.ts";
 import { questionsOf } from "./questions.ts";
 import { rekeyedOf } from "./rekeyed.ts";
@@ -39,6 +40,7 @@ export function changesOf(comparison: VersionComparison, fileOf: (dir: string) =
     created: listed(after, created),
     forgotten: listed(before, forgotten),
     rekeyed: rekeyedOf(comparison),
+    narrowed: narrowedOf(comparison),
     blocks: blocks.map(({ dir, block: { from, to } }) => ({ file: fileOf(dir), from: spell(from), to: spell(to) })),
   };
 }

@@ -1,4 +1,4 @@
-import { ALWAYS, both, exclude } from "../../evaluate/symbolic/exclusion.ts";
+import { ALWAYS, both, type Condition, exclude } from "../../evaluate/symbolic/exclusion.ts";
 import { newAttributesAtDefault } from "../../evaluate/symbolic/new-attributes.ts";
 import { isNothing } from "../../evaluate/symbolic/possible.ts";
 import { Sketcher } from "../../evaluate/symbolic/sketch.ts";
@@ -17,9 +17,7 @@ import { type Outline, outlineOf } from "./outline.ts";
 import { pairVersions, type VersionPairing } from "./pairing.ts";
 
 /** What became of everything that the older version of a module may have made, for any inputs. */
-export interface VersionComparison extends Shipment, VersionPairing {
-  readonly before: Outline;
-  readonly after: Outline;
+export interface VersionComparison extends Versions, Shipment, VersionPairing {
   /** Of every key that the newer version may have, and without the blocks that Terraform refuses. */
   readonly layout: Layout;
   readonly refusals: readonly Refusal[];
@@ -31,6 +29,8 @@ export interface Versions {
   readonly objects: readonly StoredObject[];
   /** With each new input at its default, as a consumer who upgrades has it. */
   readonly after: Outline;
+  /** That the new optional attributes are at their defaults. */
+  readonly unset: Condition;
   /** With the new inputs that switch something on left unknown, where there are any. They may be old ones renamed. */
   readonly optedIn: Outline | undefined;
 }
@@ -53,6 +53,7 @@ export async function outlineVersions(older: Evaluator, newer: Evaluator): Promi
     before,
     objects: declaredObjects(before.instances, before.evaluation.providers),
     after: { ...atDefaults, instances },
+    unset,
     optedIn: anyOff ? await outlineOf(newer, new Map(switchedOn), sketcher) : undefined,
   };
 }
@@ -61,11 +62,8 @@ function isOff(value: Value): boolean {
   return isNothing(value) || value === false || value === 0 || (isMapping(value) && members(value).some(isOff));
 }
 
-export function compareVersions(
-  { before, objects, after, optedIn }: Versions,
-  match: Matcher,
-  answers: readonly Answer[],
-): VersionComparison {
+export function compareVersions(versions: Versions, match: Matcher, answers: readonly Answer[]): VersionComparison {
+  const { before, objects, after, optedIn } = versions;
   const possible = optedIn ? unitedLayout(after, optedIn) : after.evaluation.layout;
   const { refusals } = simulate([], possible);
   const refused = new Set(refusals.map(({ block }) => block));
@@ -85,7 +83,7 @@ export function compareVersions(
   // Its instances stay those of a consumer who sets no new input.
   const united: Outline = { ...after, keyedBy: (step) => after.keyedBy(step) ?? optedIn?.keyedBy(step) };
   const shipped = shipment(pairing.pairs, pairing.standings, [before, united], layout);
-  return { ...pairing, ...shipped, before, after: united, layout, refusals };
+  return { ...versions, ...pairing, ...shipped, after: united, layout, refusals };
 }
 
 /** A second pairing speaks only of the objects, and only for the instances, that the first has left over. */

@@ -1,13 +1,14 @@
-import { isOpenKey } from "../../evaluate/symbolic/repeats.ts";
-import { configAddress, formatAddress } from "../../model/address.ts";
+import { exclude } from "../../evaluate/symbolic/exclusion.ts";
+import { formatAddress } from "../../model/address.ts";
 import type { Answer } from "../../model/answer.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Layout } from "../../model/layout.ts";
-import type { Pair, Question } from "../../model/proposal.ts";
+import { type Candidate, isAnswered, type Pair, type Question, stays } from "../../model/proposal.ts";
 import { EMPTY_STATE } from "../../sources/state.ts";
 import { withRulings } from "../answers/rulings.ts";
 import { applyExistingBlocks, type Standing } from "../existing.ts";
 import type { Matcher } from "../pairing.ts";
+import { instanceMoves } from "./blocks.ts";
 import { matchWithMerges } from "./merges.ts";
 import type { Outline } from "./outline.ts";
 import { presumedAddress } from "./presumed.ts";
@@ -47,23 +48,25 @@ export function pairVersions(
       match({ ...after.evaluation, layout, instances, objects: ruled.filter(({ object }) => included(object)) }),
   );
 
-  const taken = new Set(Array.from(pairs.values(), ({ instance }) => instance));
-  const rekeyed = [...questions.values()].flatMap(asRekeyed).filter(({ instance }) => !taken.has(instance));
+  const rekeyed = [...questions.values()].flatMap((question) => asRekeyed(question, [before, after]));
+  // Whoever has the object will not have the instance.
+  const isFutile = (pair: Pair) =>
+    !stays(pair) &&
+    !isAnswered(pair) &&
+    exclude(before.conditionOf(pair.object.address), after.conditionOf(pair.instance.address));
   const settled = new Set(rekeyed.map(({ object }) => object));
   return {
     standings,
     confirmed: new Set(ruled.flatMap(({ object, ruling }) => (ruling?.destroy ? object : []))),
-    pairs: [...pairs.values(), ...rekeyed],
+    pairs: [...pairs.values(), ...rekeyed].filter((pair) => !isFutile(pair)),
     questions: [...questions.values()].filter(({ object }) => !settled.has(object)),
   };
 }
 
-/** In its own block, under keys that the consumer chooses, an object is rekeyed whatever the answer would be. */
-function asRekeyed({ object, candidates: [best] }: Question): Pair[] {
-  if (!best) return [];
-  const { instance, differing } = best;
-  const isOwn = configAddress(instance.address) === configAddress(object.address);
-  return isOwn && isOpenKey(instance.address.resource.key)
-    ? [{ object, instance, evidence: [{ kind: "address" }], differing }]
-    : [];
+/** Where no answer would give a block, since a consumer chooses the keys, it is the consumer who is asked. */
+function asRekeyed({ object, candidates }: Question, outlines: readonly [Outline, Outline]): Pair[] {
+  const isShippable = ({ instance }: Candidate) => instanceMoves(object.address, instance.address, outlines).length > 0;
+  const [best] = candidates;
+  if (!best || candidates.some(isShippable)) return [];
+  return [{ object, instance: best.instance, evidence: [], differing: best.differing }];
 }

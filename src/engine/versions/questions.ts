@@ -1,13 +1,13 @@
-import { type Address, configAddress } from "../../model/address.ts";
+import { configAddress } from "../../model/address.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import { type Candidate, MAX_CANDIDATES } from "../../model/proposal.ts";
 import type { ReportedQuestion } from "../../model/report.ts";
+import { instanceMoves } from "./blocks.ts";
 import type { VersionComparison } from "./compare.ts";
-import type { Outline } from "./outline.ts";
 import { remoteHomes } from "./remote.ts";
 import { spell, spellMove } from "./spelling.ts";
-import { expansionAt, stepsOf, wholeOf } from "./steps.ts";
+import { expansionAt, wholeOf } from "./steps.ts";
 
 /** The question about each object that has one. The objects of a block may have the same. */
 export function questionsOf(comparison: VersionComparison): Map<StoredObject, ReportedQuestion> {
@@ -20,11 +20,8 @@ function* matchersQuestions({
   questions,
 }: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
   for (const { object, doubt, candidates, candidateCount } of questions) {
-    // A block can be shipped only where the consumer's keys are carried across.
-    const isOpen = (outline: Outline, address: Address) =>
-      stepsOf(address).some((step) => outline.keyedBy(step) !== undefined);
     const misfit = ({ instance }: Candidate) =>
-      Number(isOpen(before, object.address) !== isOpen(after, instance.address));
+      Number(instanceMoves(object.address, instance.address, [before, after]).length === 0);
     const moves = candidates
       .toSorted((a, b) => misfit(a) - misfit(b))
       .map(({ instance, agreeing, differing }) => {

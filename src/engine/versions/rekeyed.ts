@@ -3,7 +3,7 @@ import { type Address, configAddress, inAddressOrder } from "../../model/address
 import type { Layout } from "../../model/layout.ts";
 import type { Rekeyed } from "../../model/module-changes.ts";
 import type { Pair } from "../../model/proposal.ts";
-import { hasWildcard } from "../../model/symbol.ts";
+import { hasWildcard, variablesIn } from "../../model/symbol.ts";
 import type { VersionComparison } from "./compare.ts";
 import type { Outline } from "./outline.ts";
 import { visible } from "./spelling.ts";
@@ -37,8 +37,14 @@ function changesWords(
   const now = termsOf(after, to);
   return termsOf(before, from).some((was, index) => {
     const is = now[index] ?? was;
-    return was !== is && !hasWildcard(was + is) && !isReworked(was, is);
+    return was !== is && !hasWildcard(was + is) && !(isReworked(was, is) && recipeOf(was) === recipeOf(is));
   });
+}
+
+/** The functions that change a key's text, and the attributes of an element that it is made from. */
+function recipeOf(term: string): string {
+  const steps = term.match(/⟨(?:lower|upper|title|replace|regex|substr|trim\w*|md5|sha\w+|basename)\(|\[\*\]\.[\w.]+/g);
+  return [...new Set(steps)].sort().join();
 }
 
 function entryOf({ before, after, layout }: VersionComparison, { object, instance }: Pair): Rekeyed {
@@ -54,7 +60,7 @@ function entryOf({ before, after, layout }: VersionComparison, { object, instanc
     to: configAddress(target),
     before: repetitionOf(before.evaluation.layout, depth < 0 ? (was ?? source) : source),
     after: repetitionOf(layout, depth < 0 ? (is ?? target) : target),
-    variables: [...new Set(Array.from(term.matchAll(/⟨\??var\.([\p{L}\d_-]+)/gu), ([, name = ""]) => name))],
+    variables: variablesIn(term),
   };
 }
 

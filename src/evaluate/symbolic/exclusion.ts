@@ -43,6 +43,14 @@ function constantOf(value: Primitive | null): string {
   return value === null ? "\0null" : primitiveText(value);
 }
 
+/** Where the first holds and the second does not. Nowhere, if that takes too many cases to tell. */
+export function without(first: Condition, second: Condition): Condition {
+  return second.reduce<Condition>((left, facts) => {
+    const denials = facts.map((fact) => [{ ...fact, holds: !fact.holds }]);
+    return left.length * denials.length > MAX_CASES ? [] : both(left, denials);
+  }, first);
+}
+
 /** Whether no inputs meet both. */
 export function exclude(left: Condition, right: Condition): boolean {
   return both(left, right).length === 0;

@@ -1,8 +1,8 @@
 import type { Board } from "../board.ts";
 import { hasSegment, identifiersOf } from "../identity.ts";
-import { isNamesake, isRewording } from "../likeness.ts";
+import { isNamesake } from "../likeness.ts";
 import { isFree, isRuledOut, type New, type Old } from "../sides.ts";
-import { isStranger } from "../strangers.ts";
+import { isAlike, isStranger } from "../strangers.ts";
 import { isUnrelated } from "../weights.ts";
 import { sighted } from "./consumers.ts";
 import { eachAlone } from "./rule.ts";
@@ -21,9 +21,9 @@ export function isPlausible(board: Board, side: New, old: Old, isSighted: boolea
       assessment.identity.confirmed !== undefined || hasSegment(String(side.importId), identifiersOf(old.object)[0])
     );
   const [from, to] = [old.address, side.instance.address];
-  if (isSighted || isNamesake(from, to)) return true;
-  const isForeign = old.object.declared && isStranger(old, assessment) && !isRewording(from, to);
-  return !isForeign && !isUnrelated(pool, assessment);
+  if (isSighted) return true;
+  if (old.object.declared && isStranger(old, assessment)) return isAlike(from, to);
+  return !isUnrelated(pool, assessment) || isNamesake(from, to);
 }
 
 /** An instance that no free object could be is new, and so is any value that refers to it. */

@@ -62,7 +62,11 @@ export const byResemblance: Rule = (board, sides) => {
       !dissents(side, old) &&
       !isContradicted(board, side, old) &&
       isSupported(board, side, old, true);
-    return proved ? [{ side, old, evidence: agreeing(assessment) }] : [];
+    const edited = new Set(pathsOf(assessment.conflicts));
+    const kept = assessment.agreements.filter(({ path }) => !edited.has(path.join(".")));
+    return proved
+      ? [{ side, old, evidence: agreeing(kept.length > 0 ? { ...assessment, agreements: kept } : assessment) }]
+      : [];
   });
 };
 
