@@ -275,6 +275,22 @@ describe("findings against a base", () => {
     expect(report).not.toContain("hunter2");
   });
 
+  test("a guarded object goes with a module whose keys are unknown, until an answer confirms it", async () => {
+    const call = local("m", "child", "for_each = var.names");
+    const child = { "child/main.tf": bucket("a", "acme-logs", GUARD) };
+    const dir = change({ "main.tf": REQUIRED + call, ...child }, { "main.tf": REQUIRED });
+    expect((await checked(dir, { base: "HEAD~1" })).rules).toEqual(["protected-destroy"]);
+    writeFiles(dir, { ".tfmoved.json": JSON.stringify({ version: 1, destroy: [{ address: "module.m" }] }) });
+    expect((await checked(dir, { base: "HEAD~1" })).rules).toEqual([]);
+  });
+
+  test("the command of a guarded deletion's fix confirms it", async () => {
+    const dir = change(bucket("a", "acme-logs", GUARD) + REQUIRED, REQUIRED);
+    const [{ fix }] = (await checked(dir, { base: "HEAD~1" })).findings;
+    expect(tfmoved(dir, fix.command.replaceAll("'", "").split(" ").slice(1)).status).toBe(0);
+    expect((await checked(dir, { base: "HEAD~1" })).passed).toBe(true);
+  });
+
   test("an upgrade passes with a warning once the new version is installed", async () => {
     const dir = change(registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"'));
     const Modules = [{ Key: "vpc", Source: "acme/vpc/aws", Version: "2.0.0", Dir: ".terraform/modules/vpc" }];

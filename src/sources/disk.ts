@@ -47,6 +47,15 @@ export function isFolder(path: string): boolean {
   return unlessAbsent(path, () => statSync(path))?.isDirectory() ?? false;
 }
 
+export function requireFolder(path: string): void {
+  if (isFolder(path)) return;
+  throw new InputError({
+    summary: "There is no such folder.",
+    remedy: "Correct the path.",
+    place: { file: resolve(path) },
+  });
+}
+
 /** Absolute, with links resolved as far as the path exists. */
 export function realPath(path: string): string {
   const absolute = resolve(path);

@@ -1,7 +1,7 @@
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, relative, resolve } from "node:path";
 import { InputError } from "../model/diagnostic.ts";
-import { type Boundary, type ConfinedTree, confinedTree, isFolder, isWithin, realPath } from "./disk.ts";
+import { type Boundary, type ConfinedTree, confinedTree, isFolder, isWithin, realPath, requireFolder } from "./disk.ts";
 import { commitsOf, findRepository, hasGit, mergeBase, type Repository } from "./git.ts";
 import { Snapshot } from "./git-objects.ts";
 import { commitTree } from "./git-tree.ts";
@@ -57,12 +57,8 @@ export function openBase(dir: string, name: string, options: BaseOptions = {}): 
 }
 
 export function repositoryOf(dir: string, environment: Environment): Repository | undefined {
-  if (isFolder(dir)) return findRepository(realPath(dir), environment);
-  throw new InputError({
-    summary: "There is no such folder.",
-    remedy: "Correct the path.",
-    place: { file: resolve(dir) },
-  });
+  requireFolder(dir);
+  return findRepository(realPath(dir), environment);
 }
 
 export function noRepository(dir: string, environment: Environment): InputError {

@@ -9,11 +9,10 @@ import { addressOf, andOthers, patternOf, type Scene } from "./scene.ts";
 
 /** The deletions that fail the check: the guarded ones, or with `all` any that the user has not confirmed. */
 export async function destructionFindings(scene: Scene, lost: readonly Destroyed[], all: boolean): Promise<Finding[]> {
+  if (lost.length === 0) return [];
   const { project, evaluator, pairing } = scene.analysis;
-  const removed = new Set(
-    pairing.standings.flatMap(({ object, fate }) => (fate === "destroyed" ? formatAddress(object.address) : [])),
-  );
-  const unsettled = lost.filter(({ address, confirmed }) => !confirmed && !removed.has(address));
+  const stored = new Map(pairing.standings.map(({ object, fate }) => [formatAddress(object.address), fate]));
+  const unsettled = lost.filter(({ address, confirmed }) => !confirmed && stored.get(address) !== "destroyed");
   const findings: Finding[] = [];
   for (const [pattern, alike] of groupBy(unsettled, ({ address }) => patternOf(address))) {
     const address = addressOf(pattern);
@@ -22,7 +21,11 @@ export async function destructionFindings(scene: Scene, lost: readonly Destroyed
 
     const addresses = alike.map((entry) => entry.address);
     const guard = guarded ? ", and prevent_destroy would fail the plan" : ", and had prevent_destroy at the base";
-    const confirm = guarded ? "take the flag off in a change of its own" : "say so with a removed block or --destroy";
+    // `--destroy` takes an object, and with no state a whole block may go whose instances were unknown.
+    const answerable = !guarded && stored.has(addresses[0] ?? "");
+    const confirm = guarded
+      ? "take the flag off in a change of its own"
+      : `say so with a removed block${answerable ? " or --destroy" : ""}`;
     findings.push(
       scene.finding(guarded || wasGuarded ? "protected-destroy" : "destroy", {
         place: await placeOfAddress(scene.analysis, address),
@@ -30,7 +33,7 @@ export async function destructionFindings(scene: Scene, lost: readonly Destroyed
         addresses,
         fix: {
           summary: `If it has a new address, add a moved block. If it is meant to go, ${confirm}.`,
-          command: guarded || alike[0]?.root ? undefined : scene.command(...confirming(addresses), "--write"),
+          command: answerable && !alike[0]?.root ? scene.command(...confirming(addresses), "--write") : undefined,
         },
       }),
     );

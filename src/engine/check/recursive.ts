@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { moduleFileNames } from "../../config/blocks.ts";
 import { type Diagnostic, InputError } from "../../model/diagnostic.ts";
-import { diskTree, isFolder, isWithin, realPath } from "../../sources/disk.ts";
+import { diskTree, isWithin, realPath, requireFolder } from "../../sources/disk.ts";
 import type { Base } from "../../sources/git-base.ts";
 import type { Request } from "../targets.ts";
 import { CONFIGURATION, Monorepo } from "./discovery.ts";
@@ -17,13 +17,8 @@ export async function selectRoots(request: Request, dirs: readonly string[], bas
   const single = state ? "state" : request.plan ? "plan" : request.answers?.[0]?.kind;
   if (single)
     throw new InputError({ summary: `--${single} is for one root module.`, remedy: "Leave it out, or --recursive." });
-  const [top = ".", missing] = [dirs[0], dirs.find((dir) => !isFolder(dir))];
-  if (missing)
-    throw new InputError({
-      summary: "There is no such folder.",
-      remedy: "Correct the path.",
-      place: { file: missing },
-    });
+  for (const dir of dirs) requireFolder(dir);
+  const [top = "."] = dirs;
 
   const monorepo = await Monorepo.survey(base?.after(top) ?? diskTree(top), dirs);
   const all = monorepo.roots(true);
@@ -51,7 +46,8 @@ export async function selectRoots(request: Request, dirs: readonly string[], bas
       })),
       ...(await deletedRoots(base, top, dirs)).map((file) => ({
         summary: "This root module is gone. Nothing will plan it, so its objects stay as they are.",
-        remedy: "Destroy them from the base, or if it was renamed, give its old folder to --base.",
+        remedy:
+          "Destroy them from the base. If it was renamed, do that in a change of its own, since nothing in it is compared.",
         place: { file },
       })),
     ],

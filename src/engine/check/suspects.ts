@@ -1,4 +1,3 @@
-import type { ModuleNode } from "../../config/tree.ts";
 import type { Evaluation, Unexpanded } from "../../evaluate/inventory.ts";
 import { type Address, configAddress, formatAddress } from "../../model/address.ts";
 import { groupBy } from "../../model/collections.ts";
@@ -28,8 +27,8 @@ export interface Suspect {
 /** A block that could not be evaluated at the base, and that is no longer declared. */
 export interface Vanished {
   readonly address: Address;
-  /** Whether a `removed` block says that it is to go. */
-  readonly removed: boolean;
+  /** Whether a `removed` block or an answer says that it is to go. */
+  readonly confirmed: boolean;
 }
 
 export interface Suspicion {
@@ -89,18 +88,20 @@ function carried(base: Evaluation, history: History, layout: Layout): Carried[] 
   });
 }
 
-function vanishedOf(before: readonly Carried[], root: ModuleNode, layout: Layout): Vanished[] {
-  const removalOf = removalsOf(root, layout.engine);
+function vanishedOf(before: readonly Carried[], { evaluator, answers }: Analysis, layout: Layout): Vanished[] {
+  const removalOf = removalsOf(evaluator.root, layout.engine);
+  const answered = new Set(answers.flatMap(({ kind, from }) => (kind === "destroy" ? from : [])));
   const sources = indexBy("from", statementsOf(layout));
   return before.flatMap(({ address, path, end }) => {
     const emptied = sources.matching(path).some(({ children }) => children.size > 0);
     const removal = removalOf(addressAt(end));
     const gone = declarationsOf(layout).has(end) === false && !emptied && removal !== "forgotten";
-    return gone ? { address, removed: removal !== undefined } : [];
+    return gone ? { address, confirmed: removal !== undefined || answered.has(formatAddress(address)) } : [];
   });
 }
 
-function sinceBase({ project, evaluator, pairing }: Analysis, earlier: Earlier, mended: Layout): Suspicion {
+function sinceBase(analysis: Analysis, earlier: Earlier, mended: Layout): Suspicion {
+  const { project, evaluator, pairing } = analysis;
   const { evaluation } = pairing;
   const { root, variables } = evaluator;
   const rekeying = new Rekeying(earlier, { files: project.files, root, variables }, mended.engine);
@@ -115,7 +116,7 @@ function sinceBase({ project, evaluator, pairing }: Analysis, earlier: Earlier, 
   const unknownBefore = groupBy(before, ({ end }) => configAddress(addressAt(end)));
   const unknownNow = byBlock(evaluation.unexpanded.values());
   const attended = destinationsOfNewBlocks(statements, earlier.evaluation.layout);
-  const vanished = project.stateless ? vanishedOf(before, root, mended) : [];
+  const vanished = project.stateless ? vanishedOf(before, analysis, mended) : [];
 
   const suspects: Suspect[] = [];
   for (const [block, expansions] of byBlock(mended.expansions.values())) {

@@ -22,8 +22,8 @@ export async function unevaluatedFindings(scene: Scene, undetermined: readonly s
   const { suspects, vanished } = suspicionOf(analysis, scene.mended);
   const objects = groupBy(undetermined, (address) => addressOf(address).resource?.type ?? "");
   const blocks = new Map<string, string[]>();
-  for (const { address, removed } of vanished) {
-    const kinds = project.earlier && !removed ? kindsOf(project.earlier.root, address, true) : [];
+  for (const { address, confirmed } of vanished) {
+    const kinds = project.earlier && !confirmed ? kindsOf(project.earlier.root, address, true) : [];
     for (const kind of kinds) if (kind !== ANY_TYPE) append(blocks, kind, formatAddress(address));
   }
 
@@ -54,10 +54,10 @@ export async function unevaluatedFindings(scene: Scene, undetermined: readonly s
   }
   const deleted = [
     ...undetermined.map((address) => ({ address, ...label })),
-    ...vanished.map(({ address, removed }) => ({
+    ...vanished.map(({ address, confirmed }) => ({
       address: formatAddress(address),
       ...label,
-      ...(removed && { confirmed: true as const }),
+      ...(confirmed && { confirmed }),
     })),
   ];
   return { findings, deleted: deleted.filter(({ address }) => !claimed.has(address)) };

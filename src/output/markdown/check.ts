@@ -9,6 +9,7 @@ import { forecastLines, Sections } from "./sections.ts";
 import { code, prose } from "./text.ts";
 
 function headline({ passed, findings, errors, roots }: CheckReport): string {
+  if (passed && roots.length === 0) return "## tfmoved: passed\n\nNo root module has changed.";
   if (passed) return `## tfmoved: passed\n\nNo move is missing in ${counted(roots.length, "root module")}.`;
   const counts = [
     findings.length > 0 && counted(findings.length, "finding"),
