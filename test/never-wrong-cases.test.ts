@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { block, outcome, project } from "./support/project.ts";
 import { filesOf, pairsOf, storedBy } from "./support/tenants.ts";
 
@@ -111,4 +111,49 @@ test.each([
   );
   const { moves } = await outcome(dir, { answers: [{ kind: "move", from: "module.m.x_ip.a[1]", to: "x_ip.b0" }] });
   expect(moves).toEqual({ "module.m.x_app.a[1]": "x_app.b0", "module.m.x_ip.a[1]": "x_ip.b0" });
+});
+
+describe("in a renamed module whose list was reordered", () => {
+  const stored = Object.fromEntries(
+    ["ash", "birch", "cedar", "elm"].flatMap((name, index) => [
+      [`module.old.x_app.a[${index}]`, { name }],
+      [`module.old.x_ip.a[${index}]`, { domain: "public" }],
+    ]),
+  );
+  const movesTo = async (...names) => {
+    const count = `count = ${names.length}`;
+    const members =
+      block("x_app.a", count, `name = ${JSON.stringify(names)}[count.index]`) +
+      block("x_ip.a", count, 'domain = "public"');
+    return (await outcome(project(stored, { "main.tf": 'module "new" { source = "./m" }', "m/main.tf": members })))
+      .moves;
+  };
+
+  test("twins do not keep their index", async () => {
+    expect(await movesTo("birch", "ash")).toEqual({
+      "module.old.x_app.a[0]": "module.new.x_app.a[1]",
+      "module.old.x_app.a[1]": "module.new.x_app.a[0]",
+    });
+  });
+
+  test("newcomers at other indices do not speak against a named object", async () => {
+    expect(await movesTo("fir", "oak", "elm", "cedar")).toEqual({
+      "module.old.x_app.a[2]": "module.new.x_app.a[3]",
+      "module.old.x_app.a[3]": "module.new.x_app.a[2]",
+    });
+  });
+});
+
+test("a twin is not its block's only object just because blocks have moved the others away", async () => {
+  const dir = project(
+    {
+      "x_ip.old[0]": { domain: "public" },
+      "x_ip.old[1]": { domain: "public" },
+      "x_roster.all": { name: "roster", $dependencies: ["x_ip.old"] },
+    },
+    `${block("x_ip.a", 'domain = "public"')}${block("x_ip.b", 'domain = "public"')}
+    ${block("x_roster.all", 'name = "roster"', "depends_on = [x_ip.a, x_ip.b]")}
+    moved {\n from = x_ip.old[0]\n to = x_ip.a\n}`,
+  );
+  expect((await outcome(dir)).questions).toEqual({ "x_ip.old[1]": ["x_ip.b"] });
 });

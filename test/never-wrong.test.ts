@@ -140,7 +140,6 @@ for (const binary of ["terraform", "tofu"]) {
 
       const found = await outcome(dir, { binary });
       expectNoneWrong(sample, found);
-      expectAllProvable(sample, found);
       write(found.report, dir);
       if (readdirSync(dir).includes("tfmoved-move.sh")) {
         run(binary, dir, "get");
@@ -150,6 +149,11 @@ for (const binary of ["terraform", "tofu"]) {
       const kept = plannedChanges(binary, dir).filter(({ change }) => change.before && change.after);
       const ends = new Map(kept.map(({ address, change }) => [change.before.id, address]));
       for (const [from, to] of Object.entries(found.moves)) expect(ends.get(ids.get(from)), from).toBe(to);
+      // The two binaries make different moves by themselves, so this goes by where the objects end.
+      const moves = Object.fromEntries(
+        [...ids].flatMap(([from, id]) => (ends.has(id) && ends.get(id) !== from ? [[from, ends.get(id)]] : [])),
+      );
+      expectAllProvable(sample, { moves });
       for (const address of found.destroyed) expect(ends.has(ids.get(address)), address).toBe(false);
       expect((await outcome(dir, { binary })).moves).toEqual({});
     });

@@ -101,7 +101,7 @@ export class ModuleLoader {
       new BlockError({ ...call.origin, argument: "source" }, `module.${call.name} ${summary}`, remedy);
     if (!this.#modules.has(dir) && !this.#files.list(dir))
       throw refuse(
-        `has the source "${source}", and there is no such folder.`,
+        `has ${call.source.kind === "literal" ? `the source "${source}"` : "a computed source"}, and there is no such folder.`,
         "Correct the path, which is relative to this file.",
       );
     for (let outer: ModuleNode | undefined = node; outer; outer = outer.caller?.node) {

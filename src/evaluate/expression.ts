@@ -42,7 +42,8 @@ function compute(expression: Expression, scope: Scope): Value | Namespace {
       const source = resolve(expression.source, scope);
       const key = evaluate(expression.key, scope);
       if (!isNamespace(source)) return getIndex(source, key);
-      return typeof key === "string" ? source.member(key) : fail("a reference must name its attribute outright");
+      const isOutright = expression.key.kind === "literal" && typeof key === "string";
+      return isOutright ? source.member(key) : fail("a reference must name its attribute outright");
     }
     case "splat":
       return evaluateSplat(evaluate(expression.source, scope), expression.each, scope, evaluate);

@@ -53,6 +53,7 @@ export const refactorings = fc
     before: version,
     after: version,
     unchanged: fc.subarray(["tenants", "core", "edge"], { maxLength: 2 }),
+    sameLayouts: fc.boolean(),
     edited: fc.subarray(NAMES, { maxLength: 2 }),
     secret: fc.constantFrom(undefined, ...Object.keys(HOLDINGS)),
     link: fc.constantFrom(...Object.keys(HOLDINGS)),
@@ -61,9 +62,12 @@ export const refactorings = fc
     ids: fc.constantFrom("name", "opaque", "builtin"),
     order: fc.nat(1000),
   })
-  .map(({ unchanged, ...sample }) => {
+  .map(({ unchanged, sameLayouts, ...sample }) => {
     const kept = Object.fromEntries(unchanged.map((part) => [part, sample.before[part]]));
-    return { ...sample, after: { ...sample.after, ...kept } };
+    const after = { ...sample.after, ...kept };
+    for (const group of sameLayouts ? Object.keys(GROUPS) : [])
+      after[group] = { ...after[group], layout: sample.before[group].layout };
+    return { ...sample, after };
   })
   // With one tenant a side, equal generic members are a rename for all that anyone can tell.
   .filter(

@@ -14,7 +14,7 @@ let depth = 0;
 function render({ scope: { host }, evaluate }: Context, text: string, name: string, variables: Mapping): Value {
   const parsed = host.template(text, name);
   if (parsed.kind === "unknown") return parsed;
-  const empty: Scope = { host, symbol: (symbol) => fail(`the template is not given the variable "${symbol}"`) };
+  const empty: Scope = { host, symbol: () => fail("a template reads a variable that it is not given") };
   checkLimit(depth, MAX_TEMPLATE_DEPTH, "templates inside one another");
   depth++;
   try {

@@ -1,4 +1,4 @@
-import { append, entryOf, memoize, only } from "../../model/collections.ts";
+import { append, entryOf, groupBy, memoize, only } from "../../model/collections.ts";
 import type { Assessment } from "../assess.ts";
 import type { Board, Decision } from "../board.ts";
 import { blockOf } from "../flows.ts";
@@ -51,11 +51,14 @@ export function dependantsOn(board: Board): (side: New, old: Old) => New | undef
   };
 }
 
+/** As the state has them: a block that has since moved its other instances away still had them. */
+const storedBlocks = memoize((board: Board) => groupBy(board.olds, ({ object }) => blockOf(object.address)));
+
 /** A state records dependencies without keys, so they tell only of blocks that have one instance. */
 export const byDependants: Rule = (board, sides) => {
   const dependantOf = dependantsOn(board);
   const dissents = dissentCheck(board);
-  const { news: newBlocks, olds: oldBlocks } = blocksOn(board);
+  const newBlocks = blocksOn(board).news;
   return sides.flatMap((side): Decision[] => {
     if (newBlocks.get(blockOf(side.instance.address))?.length !== 1) return [];
     const pool = board.poolOf(side);
@@ -64,7 +67,7 @@ export const byDependants: Rule = (board, sides) => {
       ? only(pool.fits(group).filter((other) => dependantOf(side, other)))
       : undefined;
     const dependant = old && dependantOf(side, old);
-    if (!old || !dependant || oldBlocks.get(blockOf(old.address))?.length !== 1) return [];
+    if (!old || !dependant || storedBlocks(board).get(blockOf(old.object.address))?.length !== 1) return [];
     const assessment = pool.assessGroup(group, old);
     const rivals = pool.claimants(old).flatMap((rival) => (pool.assessGroup(rival, old).clean ? [...rival.free] : []));
     const proved =

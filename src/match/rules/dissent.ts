@@ -24,15 +24,17 @@ export function dissentCheck(board: Board): (side: New, old: Old) => boolean {
       from.resource.key !== to.resource.key && from.resource.key !== undefined && to.resource.key !== undefined;
     if (acrossModules ? from.module.length === 0 || to.module.length === 0 : !acrossKeys) return false;
 
-    const place = (address: ResourceAddress) => (acrossModules ? formatModule(address.module) : companyOf(address));
+    // Members are namesakes key for key, so a new key is judged by those that share it.
+    const wholly = acrossModules && from.resource.key === to.resource.key;
+    const place = (address: ResourceAddress) => (wholly ? formatModule(address.module) : companyOf(address));
     const tally = entryOf(tallies, `${place(from)} ${place(to)}`, () => {
       const { olds, byModule } = neighboursOn(board);
-      const verdicts = ((acrossModules ? byModule : companiesOn(board).news).get(place(to)) ?? []).map((member) => {
+      const verdicts = ((wholly ? byModule : companiesOn(board).news).get(place(to)) ?? []).map((member) => {
         const { resource } = member.instance.address;
         const namesake = olds.get(
           formatAddress({
             module: from.module,
-            resource: acrossModules ? resource : { ...resource, key: from.resource.key },
+            resource: wholly ? resource : { ...resource, key: from.resource.key },
           }),
         );
         return namesake && verdictOn(board, member, namesake);

@@ -12,7 +12,7 @@ import { isLightlyEdited } from "../weights.ts";
 import { desertionCheck } from "./dependants.ts";
 import { dissentCheck } from "./dissent.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
-import { hasStrangeConsumer, isTurnover } from "./turnover.ts";
+import { hasStrangeConsumer, isRekeyedAround, isTurnover } from "./turnover.ts";
 
 /** Among more lookalikes or modules than this, none is the only one. */
 const MAX_NEIGHBOURS = 32;
@@ -83,7 +83,12 @@ export const byModule: Rule = (board, sides) => {
     const available = assessment.clean
       ? wholly || isAvailable(board, side, old)
       : wholly && isAvailable(board, side, old);
-    const proved = positive && available && isBorneOut(board, side, old);
+    // A twin's key says which it is only while the rest of that key keep it too.
+    const lostKey = () =>
+      to.resource.key !== undefined &&
+      board.poolOf(side).groupOf(side).size > 1 &&
+      (isRekeyedAround(board, side, old) || isTurnover(board, side, old));
+    const proved = positive && available && !lostKey() && isBorneOut(board, side, old);
     return proved ? [{ side, old, evidence: [{ kind: "siblings" }, ...agreeing(assessment)] }] : [];
   });
 };

@@ -36,6 +36,15 @@ export function hasStrangeConsumer(board: Board, side: New): boolean {
   return take(board.waitingFor(side), 1, (user) => comes(board, user)).length > 0;
 }
 
+/** Whether something that shared the object's key went to the instance's module under another key. */
+export function isRekeyedAround(board: Board, side: New, old: Old): boolean {
+  const { module, resource } = side.instance.address;
+  return companions(companiesOn(board).olds, old.address).some(({ partner }) => {
+    const to = partner?.instance.address;
+    return to !== undefined && to.resource.key !== resource.key && formatModule(to.module) === formatModule(module);
+  });
+}
+
 /**
  * Whether two twins look like one that goes and another that comes: the object's companions are going, or the
  * instance's companions or consumers are new.
