@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, it } from "vitest";
+import { releaseInterview } from "../src/engine/release/interview.ts";
 import { quote } from "../src/model/address.ts";
 import { commit, GIT_ENVIRONMENT, git, repositoryWith } from "./support/git.ts";
 import { AWKWARD_KEYS, parseMarkdown, textOf } from "./support/markdown.ts";
@@ -282,6 +283,18 @@ describe("answers", () => {
     expect(cli(dir, "--check")).toMatchObject({ status: 0, stdout: expect.stringContaining("Will be destroyed (2)") });
   });
 
+  it.each([".", "modules/m"])("in %s may lead to keys that the consumer chooses, and are then saved", async (at) => {
+    const top = call("m", "./modules/m", "zones = var.zones");
+    const version = (text) => ({ ...(at !== "." && { ".": top }), [at]: text });
+    const twins = ["x", "y"].map((name) => KEYED.replace('"zone"', `"${name}"`));
+    const dir = edited(version(COUNTED), version(twins.join("")));
+    const { questions, nested } = await released(dir);
+    const [{ from, candidates }] = (nested[0] ?? { questions }).questions;
+    expect(cli(dir, "--move", `${at}:${from}=${candidates[0].to}`, "--write")).toMatchObject({ status: 0 });
+    const { findings, rekeyed } = await released(dir);
+    expect([findings, rekeyed.length]).toEqual([[], 1]);
+  });
+
   it.each([
     ["--move", "terraform_data.typo=terraform_data.x"],
     ["--move", "terraform_data.a=terraform_data.typo"],
@@ -408,6 +421,18 @@ describe("upgrade notes", () => {
     expect(nodes("tableCell").map(textOf)).toEqual(expect.arrayContaining(addresses));
     expect(nodes("html", "link", "emphasis")).toEqual([]);
   });
+});
+
+it("gives the wizard the values of a pair, and hides secrets", async () => {
+  const db = (name, port) =>
+    block(`aws_db_instance.${name}`, "identifier = var.name", `port = ${port}`, 'password = "hunter2-hunter2"');
+  const { round } = await releaseInterview({ dir: edited(db("a", 1), db("b", 2)), environment: GIT_ENVIRONMENT });
+  const rows = round.compare({ from: "aws_db_instance.a" }, { to: "aws_db_instance.b" });
+  expect(rows.map(({ path, stored, configured }) => `${path} ${stored} ${configured}`).sort()).toEqual([
+    'identifier "⟨var.name⟩" "⟨var.name⟩"',
+    "password (sensitive) (sensitive)",
+    "port 1 2",
+  ]);
 });
 
 describeOnTerminal("on a terminal", () => {

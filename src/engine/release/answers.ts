@@ -51,10 +51,15 @@ function overlaps(pattern: string, address: string): boolean {
     .every((wanted, step) => new RegExp(`^${wanted.replaceAll("*", ".+")}$`).test(names[step] ?? ""));
 }
 
-/** Each module's `.tfmoved.json` with the new answers. A move needs no entry, as its block is the record. */
-export function answerFiles(modules: readonly PublishedModule[], answers: readonly Answer[]): Rewrite[] {
-  return modules.flatMap((module): Rewrite[] => {
-    const fresh = answersFor(module, answers).filter(({ kind }) => kind !== "move");
+/** A move's block is its record. One that only a consumer can write has none. */
+export function isRecorded({ kind, from }: Answer, { rekeyed }: ModuleComparison): boolean {
+  return kind === "move" && !rekeyed.some((move) => overlaps(from, move.from));
+}
+
+/** Each module's `.tfmoved.json` with the new answers that no block records. */
+export function answerFiles(comparisons: Comparisons, answers: readonly Answer[]): Rewrite[] {
+  return [...comparisons].flatMap(([module, comparison]): Rewrite[] => {
+    const fresh = answersFor(module, answers).filter((answer) => !isRecorded(answer, comparison));
     if (!module.after || fresh.length === 0) return [];
     const { files } = module.after;
     const was = decodeText(files.read(SETTINGS_FILE) ?? new Uint8Array());

@@ -1,6 +1,7 @@
 import { allNodes } from "../../config/tree.ts";
 import type { ModuleRelease } from "../../model/release.ts";
 import type { Comparisons } from "./comparisons.ts";
+import { withoutStars } from "./lookup.ts";
 import { folderOf, type PublishedModule } from "./modules.ts";
 
 /** Keys, which may hold any text in their quotes. */
@@ -33,6 +34,15 @@ export function withCalled(
         comparison.moves.map((move) => ({ ...move, from: prefix + move.from, to: prefix + move.to, within: dir })),
       ),
     ],
-    questions: own.questions.map((question) => ({ ...question, within: askedIn.get(keyless(question.from)) })),
+    questions: own.questions.map((question) => ({
+      ...question,
+      candidates: question.candidates.map((other) => ({ ...other, to: asAnswer(question.from, other.to) })),
+      within: askedIn.get(keyless(question.from)),
+    })),
   };
+}
+
+/** In an answer, each `[*]` of the destination has to repeat one of the source. */
+function asAnswer(from: string, to: string): string {
+  return to.split("[*]").length > from.split("[*]").length ? withoutStars(to) : to;
 }

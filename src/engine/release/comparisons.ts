@@ -8,8 +8,9 @@ import { InputError } from "../../model/diagnostic.ts";
 import type { FileTree } from "../../model/file-tree.ts";
 import type { ReportedBlock } from "../../model/report.ts";
 import { realPath } from "../../sources/disk.ts";
-import { answersFor } from "./answers.ts";
+import { answersFor, isRecorded } from "./answers.ts";
 import { type ModuleComparison, type ModuleVersions, moduleComparer } from "./compare.ts";
+import { withOpenKeys } from "./lookup.ts";
 import { folderOf, type PublishedModule } from "./modules.ts";
 
 export type Comparisons = ReadonlyMap<PublishedModule, ModuleComparison>;
@@ -40,8 +41,15 @@ export function modulesComparer(
       );
       const own = [...settings.answers, ...answersFor(module, answers)];
       const inherited = allNodes(before.root).flatMap((node) => atCall(node, given.get(folderOf(module, node)) ?? []));
-      given.set(module.path, own);
-      const comparison = compare([...inherited, ...own]);
+      const all = [...inherited, ...own];
+      const unanswered = compare(all.filter(({ kind }) => kind === "destroy"));
+      const comparison = all.every(({ kind }) => kind === "destroy")
+        ? unanswered
+        : compare(all.map((answer) => withOpenKeys(answer, unanswered.versions)));
+      given.set(
+        module.path,
+        own.filter((answer) => !isRecorded(answer, comparison)),
+      );
       requireVisible(comparison.blocks, after.files);
       comparisons.set(module, comparison);
     }
@@ -56,17 +64,17 @@ function requireVisible(blocks: readonly ReportedBlock[], files: FileTree): void
   throw new InputError({ summary, remedy: "Make it an ordinary file.", place: { file } });
 }
 
-/** A called module's answers, at its caller's addresses. Its moves need not be among them, as they are blocks by now. */
+/** A called module's answers, at its caller's addresses. */
 function atCall(node: ModuleNode, answers: readonly Answer[]): Answer[] {
   const prefixOf = ({ caller }: ModuleNode): string =>
     caller ? `${prefixOf(caller.node)}module.${caller.call.name}${isKeyed(caller.call) ? "[*]" : ""}.` : "";
   const isKeyed = ({ repetition }: ModuleCall) => repetition !== undefined && repetition.kind !== "enabled";
   const prefix = prefixOf(node);
-  return answers.flatMap((answer): Answer[] => {
-    const from = prefix + answer.from;
-    if (answer.kind === "destroy") return [{ ...answer, from }];
-    return answer.kind === "not-move" ? [{ ...answer, from, to: prefix + answer.to }] : [];
-  });
+  return answers.map((answer) => ({
+    ...answer,
+    from: prefix + answer.from,
+    ...(answer.kind !== "destroy" && { to: prefix + answer.to }),
+  }));
 }
 
 export function proposedBlocks(comparisons: Comparisons): ReportedBlock[] {

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import type { Round, Source } from "../../model/interview.ts";
 import type { ModuleRelease, Release } from "../../model/release.ts";
 import { Interview } from "../interview/interview.ts";
+import { argumentRows } from "./arguments.ts";
 import { keyless } from "./callers.ts";
-import { openRelease, type ReleaseOptions } from "./release.ts";
+import { type Outcome, openRelease, type ReleaseOptions } from "./release.ts";
 
 export interface ReleaseRound extends Round {
   readonly release: Release;
@@ -12,16 +13,17 @@ export interface ReleaseRound extends Round {
 /** The `release` job as an interview. To the wizard, a nested module is another root. */
 export async function releaseInterview(options: ReleaseOptions): Promise<Interview<ReleaseRound>> {
   const report = await openRelease(options);
-  return Interview.open(async (answers) => roundOf((await report(answers)).release), options.answers);
+  return Interview.open(async (answers) => roundOf(await report(answers)), options.answers);
 }
 
 /** A resource's type, or `module`. */
 const kindOf = (address: string) => keyless(address).split(".").at(-2);
 
-function roundOf(release: Release): ReleaseRound {
+function roundOf({ release, comparisons }: Outcome): ReleaseRound {
+  const rootOf = (dir: string) => (dir === "." ? undefined : join(release.folder, dir));
   const modules = new Map<string | undefined, ModuleRelease>([
     [undefined, release],
-    ...release.nested.map((module) => [join(release.folder, module.dir), module] as const),
+    ...release.nested.map((module) => [rootOf(module.dir), module] as const),
   ]);
   const all = <T extends object>(list: (module: ModuleRelease) => readonly T[]) =>
     [...modules].flatMap(([root, module]) => list(module).map((item) => ({ ...item, root })));
@@ -43,22 +45,9 @@ function roundOf(release: Release): ReleaseRound {
       const free = new Set([...offered, ...created.map(({ address }) => address)]);
       return [...free].filter((to) => kindOf(to) === kindOf(from)).map((to) => ({ to }));
     },
-    // Values that rest on the consumer's inputs have no spelling, so the rows only name the arguments.
     compare({ root, from }, { to }) {
-      const { questions: open = [], moves: made = [] } = modules.get(root) ?? {};
-      const candidate = open.find((asked) => asked.from === from)?.candidates.find((other) => other.to === to);
-      const move = made.find((other) => other.from === from && other.to === to);
-      const agreeing =
-        candidate?.agreeing ?? move?.evidence.flatMap((item) => (item.kind === "attributes" ? item.attributes : []));
-      return [
-        ...((candidate ?? move)?.differing ?? []).map((path) => ({
-          path,
-          verdict: "differs" as const,
-          stored: "…",
-          configured: "(edited)",
-        })),
-        ...(agreeing ?? []).map((path) => ({ path, verdict: "same" as const, stored: "…", configured: "…" })),
-      ];
+      const [, comparison] = [...comparisons].find(([{ dir }]) => rootOf(dir) === root) ?? [];
+      return comparison ? argumentRows(comparison.versions, from, to) : [];
     },
   };
 }

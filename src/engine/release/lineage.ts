@@ -5,6 +5,7 @@ import type { ReportedBlock } from "../../model/report.ts";
 import { instancePath, samePath } from "../../moves/path.ts";
 import { simulate } from "../../moves/simulate.ts";
 import { blocksOf, type Link, type ModuleBlocks } from "./links.ts";
+import { withoutStars } from "./lookup.ts";
 import { folderOf, type PublishedModule, type Side } from "./modules.ts";
 
 /** How a module's blocks have changed since the base, and which of them still serve. */
@@ -28,7 +29,7 @@ export function lineageOf(
   changes: ModuleChanges | undefined,
 ): Lineage {
   const unsettled = [...(changes?.questions ?? []), ...(changes?.rekeyed ?? [])].flatMap(({ from }) => {
-    const address = parseAddress(from.replaceAll("[*]", ""));
+    const address = parseAddress(withoutStars(from));
     return address ? [instancePath(address)] : [];
   });
   const now = blocksOf(module, after, engine, proposed, unsettled);

@@ -62,7 +62,7 @@ export function openRelease(options: ReleaseOptions): Promise<(answers: readonly
         const comparisons = await compare(answers);
         checkAnswers(comparisons, answers);
         const report = await reportOf({ folder, last, engine, modules, comparisons }, allowDeletedBlocks);
-        return { release: { ...report, folder, settings: answerFiles(modules, answers) }, comparisons };
+        return { release: { ...report, folder, settings: answerFiles(comparisons, answers) }, comparisons };
       });
   });
 }
