@@ -19,6 +19,7 @@ const rules = ({ findings }) => findings.map(({ rule }) => rule);
 const cli = (dir, ...args) => tfmoved(dir, ["release", ...args], { env: GIT_ENVIRONMENT });
 const COUNTED = block("terraform_data.zone", "count = length(var.zones)", 'input = "zone-${var.zones[count.index]}"');
 const KEYED = block("terraform_data.zone", "for_each = toset(var.zones)", 'input = "zone-${each.key}"');
+const OPTIONAL = thing("a", "bucket", "count = var.create ? 1 : 0");
 const TWINS = [thing("a", "twin") + thing("b", "twin"), thing("x", "twin") + thing("y", "twin")];
 
 describe("the last release", () => {
@@ -286,11 +287,12 @@ describe("answers", () => {
   it.each([".", "modules/m"])("in %s may lead to keys that the consumer chooses, and are then saved", async (at) => {
     const top = call("m", "./modules/m", "zones = var.zones");
     const version = (text) => ({ ...(at !== "." && { ".": top }), [at]: text });
-    const twins = ["x", "y"].map((name) => KEYED.replace('"zone"', `"${name}"`));
+    const twins = [COUNTED, KEYED, COUNTED].map((text, index) => text.replace('"zone"', `"twin${index}"`));
     const dir = edited(version(COUNTED), version(twins.join("")));
-    const { questions, nested } = await released(dir);
-    const [{ from, candidates }] = (nested[0] ?? { questions }).questions;
-    expect(cli(dir, "--move", `${at}:${from}=${candidates[0].to}`, "--write")).toMatchObject({ status: 0 });
+    expect(rules(await released(dir))).toEqual(["open-question"]);
+    expect(cli(dir, "--move", `${at}:terraform_data.zone=terraform_data.twin1`, "--write")).toMatchObject({
+      status: 0,
+    });
     const { findings, rekeyed } = await released(dir);
     expect([findings, rekeyed.length]).toEqual([[], 1]);
   });
@@ -311,6 +313,7 @@ describe("versions", () => {
     ["a new resource", A, A + KEEP, "1.3.0", "0.2.4"],
     ["a move", A, B + move("a", "b"), "1.3.0", "0.2.4"],
     ["a deletion", A + KEEP, A, "2.0.0", "0.3.0"],
+    ["a toggle that some consumers have off", A, OPTIONAL, "2.0.0", "0.3.0"],
     ["the consumer's keys", COUNTED, KEYED, "2.0.0", "0.3.0"],
   ])("after %s", async (_, before, after, ...expected) => {
     const next = async (tag) => (await released(edited(before, after, tag))).bump.version;
@@ -406,6 +409,13 @@ describe("upgrade notes", () => {
     const { stdout } = cli(edited(A, B + thing("a", "other")), "--format", "markdown");
     expect(stdout).toContain("state mv");
     expect(stdout).not.toContain("moved {");
+  });
+
+  it("name the input that decides who loses an object, as the report does", () => {
+    const dir = edited(A, OPTIONAL);
+    const items = parseMarkdown(cli(dir, "--format", "markdown").stdout)("listItem");
+    expect(items.map(textOf)).toEqual(["terraform_data.a, by var.create"]);
+    expect(cli(dir).stdout).toContain("for some consumers (1)\n  - terraform_data.a\n      depends on var.create");
   });
 
   it("list a move whose block is in a new module", async () => {

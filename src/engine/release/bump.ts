@@ -2,10 +2,10 @@ import inc from "semver/functions/inc.js";
 import type { Bump, ModuleRelease } from "../../model/release.ts";
 
 /** An open question counts, since its object is destroyed until somebody answers it. */
-function breaks({ status, destroyed, forgotten, rekeyed, questions, deletedBlocks }: ModuleRelease): boolean {
-  return (
-    status === "deleted" || [destroyed, forgotten, rekeyed, questions, deletedBlocks].some(({ length }) => length > 0)
-  );
+function breaks(module: ModuleRelease): boolean {
+  const { status, destroyed, narrowed, forgotten, rekeyed, questions, deletedBlocks } = module;
+  const losses = [destroyed, narrowed, forgotten, rekeyed, questions, deletedBlocks];
+  return status === "deleted" || losses.some(({ length }) => length > 0);
 }
 
 /** A move is more than a patch: no block takes a consumer back to the earlier release. */

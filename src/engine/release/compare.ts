@@ -24,7 +24,7 @@ export interface ModuleVersions {
   readonly equivalences: readonly Equivalence[];
 }
 
-export interface ModuleComparison extends ModuleChanges, Pick<VersionComparison, "layout" | "refusals"> {
+export interface ModuleComparison extends ModuleChanges {
   readonly before: ModuleNode;
   readonly after: ModuleNode;
   readonly versions: VersionComparison;
@@ -51,14 +51,7 @@ export async function moduleComparer(
   return (answers) => {
     const comparison = compareVersions(outlined, match, answers);
     const changes = changesOf(comparison, (dir) => movedFile({ files: versions.after, engine, unit: undefined }, dir));
-    return {
-      ...changes,
-      before: older.root,
-      after: root,
-      layout: comparison.layout,
-      refusals: comparison.refusals,
-      versions: comparison,
-    };
+    return { ...changes, before: older.root, after: root, versions: comparison };
   };
 }
 

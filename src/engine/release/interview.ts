@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Round, Source } from "../../model/interview.ts";
-import type { ModuleRelease, Release } from "../../model/release.ts";
+import { isOwn, type ModuleRelease, type Release } from "../../model/release.ts";
 import { Interview } from "../interview/interview.ts";
 import { argumentRows } from "./arguments.ts";
 import { keyless } from "./callers.ts";
@@ -27,8 +27,8 @@ function roundOf({ release, comparisons }: Outcome): ReleaseRound {
   ]);
   const all = <T extends object>(list: (module: ModuleRelease) => readonly T[]) =>
     [...modules].flatMap(([root, module]) => list(module).map((item) => ({ ...item, root })));
-  const moves = all(({ moves }) => moves.filter(({ within }) => !within));
-  const questions = all(({ questions }) => questions.filter(({ within }) => !within));
+  const moves = all(({ moves }) => moves.filter(isOwn));
+  const questions = all(({ questions }) => questions.filter(isOwn));
   const destroyed = all(({ destroyed }) => destroyed);
   return {
     release,

@@ -92,7 +92,7 @@ function judge(
     deletedBlocks: lineage.deleted.map(ends),
     requires,
   };
-  return { changes, lineage, refused: refusedBlocks(comparison.refusals, comparison.after) };
+  return { changes, lineage, refused: refusedBlocks(comparison.versions.refusals, comparison.after) };
 }
 
 function tooSmall({ tagged }: LastRelease, { version, impact }: Bump): Diagnostic[] {

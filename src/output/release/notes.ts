@@ -3,7 +3,7 @@ import type { Addressed, FromTo } from "../../model/report.ts";
 import { renderMoved } from "../blocks.ts";
 import { bullets, fence, paragraphs, table } from "../markdown/layout.ts";
 import { code, prose } from "../markdown/text.ts";
-import { describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
+import { describeInputs, describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
 
 const SUMMARIES = {
   breaking: "This upgrade can destroy objects or needs steps from you. Read on before you apply.",
@@ -51,12 +51,19 @@ function moduleNotes(report: ReleaseReport, module: NestedRelease, heading: stri
       objects(module.destroyed),
     ),
     section(
+      "What some inputs destroy",
+      "These now have fewer instances under some inputs, and the upgrade destroys the rest. Check your plan:",
+      bullets(
+        module.narrowed.map(({ address, variables }) => `${code(address)}, by ${prose(describeInputs(variables))}`),
+      ),
+    ),
+    section(
       "What may be replaced",
       "No block moves these, so they are destroyed unless you write one:",
       bullets(doubts),
     ),
     section("What is no longer managed", "These leave your state and are not destroyed:", objects(forgotten)),
-    section("What moves by itself", "The module ships these moves, so you need do nothing:", moves(addedBlocks)),
+    section("What moves by itself", "The module ships the blocks for these:", moves(addedBlocks)),
     section("What is new", "Depending on your inputs, the upgrade creates:", objects(module.created)),
   );
 }

@@ -22,10 +22,14 @@ export function describeRequirement({ engine }: ReleaseReport, { version }: Requ
   return `The blocks need ${ENGINE_NAMES[engine]} ${version.replace(/\.0$/, "")} or later`;
 }
 
+export function describeInputs(variables: readonly string[]): string {
+  return variables.length > 0 ? some(variables.map((variable) => `var.${variable}`)) : "the module's inputs";
+}
+
 export function describeRekeying({ before, after, variables, pattern }: ConsumerMove): string {
   if (!pattern) return "its old address is in use again, so it takes state mv";
   const name = (repetition: Expansion["repetition"]) => (repetition === "single" ? "one instance" : repetition);
-  const inputs = variables.length > 0 ? some(variables.map((variable) => `var.${variable}`)) : "the module's inputs";
+  const inputs = describeInputs(variables);
   const change = before === after ? "other keys" : `${name(before)} to ${name(after)}`;
   return after === "single" && before === after ? `depends on ${inputs}` : `${change}, from ${inputs}`;
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { groupBy } from "../../model/collections.ts";
+import type { Narrowed } from "../../model/module-changes.ts";
 import {
   type ConsumerMove,
   isOwn,
@@ -11,7 +12,7 @@ import type { FromTo } from "../../model/report.ts";
 import { reportParts, type View } from "../listing.ts";
 import { some } from "../phrases.ts";
 import { counted, type Paint, printable, renderPlace, shellWord, shownPath } from "../terminal.ts";
-import { describeBump, describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
+import { describeBump, describeInputs, describeRekeying, describeRequirement, modulesOf } from "./phrases.ts";
 
 export interface ReleaseContext {
   readonly cwd: string;
@@ -57,6 +58,13 @@ function moduleSections(module: NestedRelease, pending: ReadonlySet<string>, con
       context.paint("dim", `      ${describeRekeying(item)}`),
     ],
   };
+  const narrowed: View<Narrowed> = {
+    pattern: ({ address }) => address,
+    lines: ({ address, variables }) => [
+      `  - ${address}`,
+      context.paint("dim", `      depends on ${describeInputs(variables)}`),
+    ],
+  };
   const moves = module.moves.filter(isOwn).map((item) => ({ ...item, via: "block" as const }));
   const proposed = new Set(module.moves.map(arrow));
   const present = module.addedBlocks.filter((item) => !proposed.has(arrow(item)) && !pending.has(arrow(item)));
@@ -67,6 +75,7 @@ function moduleSections(module: NestedRelease, pending: ReadonlySet<string>, con
     section("yellow", titled("Questions"), module.questions.filter(isOwn), question),
     section("yellow", titled("Moves that only a consumer can write"), module.rekeyed, rekeyed),
     section("red", titled("Will be destroyed"), module.destroyed, marked("-")),
+    section("red", titled("Will be destroyed for some consumers"), module.narrowed, narrowed),
     section("red", titled("Shipped blocks that are gone"), module.deletedBlocks, block),
     section("bold", titled("Will be created"), module.created, marked("+")),
     section("bold", titled("Will be forgotten, as a removed block says"), module.forgotten, marked(".")),
