@@ -157,3 +157,13 @@ test("a twin is not its block's only object just because blocks have moved the o
   );
   expect((await outcome(dir)).questions).toEqual({ "x_ip.old[1]": ["x_ip.b"] });
 });
+
+test("an answer does not settle the last twin while something else goes and something comes", async () => {
+  const ip = { domain: "public" };
+  const dir = project(
+    { "x_app.ash": { name: "ash" }, "x_ip.a": ip, "x_ip.b": ip },
+    block("x_app.elm", 'name = "elm"') + block("x_ip.c", 'domain = "public"') + block("x_ip.d", 'domain = "public"'),
+  );
+  const { moves } = await outcome(dir, { answers: [{ kind: "move", from: "x_ip.a", to: "x_ip.c" }] });
+  expect(moves).toEqual({ "x_ip.a": "x_ip.c" });
+});

@@ -1,5 +1,5 @@
 import { formatKey, formatModule, type ResourceAddress } from "../../model/address.ts";
-import { groupBy, memoize, take } from "../../model/collections.ts";
+import { entryOf, groupBy, memoize, take } from "../../model/collections.ts";
 import type { Board } from "../board.ts";
 import { isFree, type New, type Old } from "../sides.ts";
 
@@ -45,6 +45,19 @@ export function isRekeyedAround(board: Board, side: New, old: Old): boolean {
   });
 }
 
+const rootVerdicts = memoize((_: Board) => new Map<number, boolean>());
+
+/** Plain resources of the root may belong together without showing it, so there it counts if any goes and any comes. */
+function rootTurnsOver(board: Board): boolean {
+  const { olds, news } = companiesOn(board);
+  return entryOf(
+    rootVerdicts(board),
+    board.pairs.length,
+    () =>
+      (olds.get("") ?? []).some((old) => goes(board, old)) && (news.get("") ?? []).some((side) => comes(board, side)),
+  );
+}
+
 /**
  * Whether two twins look like one that goes and another that comes: the object's companions are going, or the
  * instance's companions or consumers are new.
@@ -52,6 +65,7 @@ export function isRekeyedAround(board: Board, side: New, old: Old): boolean {
 export function isTurnover(board: Board, side: New, old: Old): boolean {
   const { olds, news } = companiesOn(board);
   return (
+    (companyOf(old.address) + companyOf(side.instance.address) === "" && rootTurnsOver(board)) ||
     companions(olds, old.address).some((other) => goes(board, other)) ||
     companions(news, side.instance.address).some((other) => comes(board, other)) ||
     hasStrangeConsumer(board, side)
