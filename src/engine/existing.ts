@@ -22,7 +22,7 @@ export interface Standing {
 const REFUSALS: Readonly<Record<Refusal["rule"], readonly [string, string]>> = {
   "still-exists": [
     "its source is still declared",
-    "Delete the block if it has been applied everywhere, or use another name for the new resource.",
+    "Swap from and to if they are backwards. Otherwise delete the block if it has been applied everywhere, or use another name for the new resource.",
   ],
   ambiguous: ["another block has the same source or the same destination", "Delete one of the two, or chain them."],
   redundant: ["its source and destination are the same", "Delete the block."],
