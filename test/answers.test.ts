@@ -238,6 +238,13 @@ describe("saved answers", () => {
     expect((await outcome(dir)).report.destroyed[0].confirmed).toBeUndefined();
   });
 
+  test("a rejection that alone leaves an object to be destroyed says so, until that is confirmed", async () => {
+    const dir = twins(["a"], ["x"]);
+    save(dir, { notMoves: [{ from: "x_key.a", to: "x_key.x" }] });
+    expect(tfmoved(dir, ["suggest"]).stderr).toContain("x_key.a is not x_key.x, which leaves it to be destroyed");
+    expect(tfmoved(dir, ["suggest", "--destroy", "x_key.a"]).stderr).toBe("");
+  });
+
   test("a destruction holds between a state and a base, either way", async () => {
     const before = folderWith({ "main.tf": block("x_db.a", 'id = "configured"') + block("x_db.b") });
     const dir = project({ "x_db.a": { id: "db-1" }, "x_db.b": { id: "db-2" } }, block("x_other.k"));

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeWith } from "./support/binaries.ts";
+import { commit, GIT_ENVIRONMENT, repositoryWith } from "./support/git.ts";
 import { block, FIXTURES, outcome, plannedChanges, project, run, tfmoved, write } from "./support/project.ts";
 import { folderWith, writeFiles } from "./support/workspace.ts";
 
@@ -133,7 +134,7 @@ test("a move with edits says what still changes, but for what is ignored", async
   expect(tfmoved(dir, []).stdout).toContain("still changes delay\n");
 });
 
-test("with a base, the old block tells of a guard and a provisioner that were deleted with it", async () => {
+test("a base or the last commit has the old block, which tells of a guard and a provisioner that were deleted with it", async () => {
   const guarded = ['name = "orders"', "lifecycle { prevent_destroy = true }"];
   const provisioner = 'provisioner "local-exec" {\nwhen = destroy\ncommand = "true"\n}';
   const base = folderWith({ "main.tf": block("x_db.main", ...guarded, provisioner) });
@@ -143,6 +144,14 @@ test("with a base, the old block tells of a guard and a provisioner that were de
   expect(await stakesIn(dir)).toEqual({ "x_db.main": undefined });
   expect(await stakesIn(dir, { base })).toEqual(expected);
   expect(await stakesIn(dir, { base, state: join(dir, "terraform.tfstate") })).toEqual(expected);
+
+  const clone = repositoryWith({ "main.tf": readFileSync(join(base, "main.tf"), "utf8") });
+  const options = { state: join(dir, "terraform.tfstate"), environment: GIT_ENVIRONMENT };
+  writeFiles(clone, { "main.tf": "locals {}" });
+  expect(await stakesIn(clone, options)).toEqual(expected);
+  commit(clone, { "main.tf": "resource {" });
+  writeFiles(clone, { "main.tf": "locals {}" });
+  expect(await stakesIn(clone, options)).toEqual({ "x_db.main": undefined });
 });
 
 test("JSON syntax and override files give the same lifecycle", async () => {

@@ -6,7 +6,7 @@ import type { Instance, StoredObject } from "../model/inventory.ts";
 import { type Candidate, candidateOf, MAX_CANDIDATES } from "../model/proposal.ts";
 import type { Addressed, Report, ReportedQuestion, UnknownBlock } from "../model/report.ts";
 import type { Analysis } from "./analysis.ts";
-import { rulingsIn } from "./answers/check.ts";
+import { rulingsIn } from "./answers/bound.ts";
 import type { Standing } from "./existing.ts";
 import { UnknownBlocks } from "./unknown-blocks.ts";
 

@@ -3,7 +3,7 @@ import { groupBy } from "../model/collections.ts";
 import type { StoredObject } from "../model/inventory.ts";
 import { candidateOf, isAnswered, type Pair, type Question, stays } from "../model/proposal.ts";
 import { type Analysis, analyse } from "./analysis.ts";
-import { rulingsIn } from "./answers/check.ts";
+import { rulingsIn } from "./answers/bound.ts";
 import { inRoot } from "./answers/claims.ts";
 import type { Standing } from "./existing.ts";
 import { abroad } from "./successors.ts";

@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { locatingErrors } from "../config/blocks.ts";
 import type { Located, Report, Suggestion } from "../model/report.ts";
 import { type Analysis, analyse, type Target } from "./analysis.ts";
-import { answerWarnings, checkAnswers } from "./answers/check.ts";
+import { checkAnswers } from "./answers/check.ts";
+import { answerWarnings } from "./answers/warnings.ts";
 import { checkOutFile } from "./block-files.ts";
 import { editsFor } from "./edits.ts";
 import { withStakes } from "./impact/stakes.ts";
@@ -38,7 +39,7 @@ export async function suggestionOf(analyses: readonly Analysis[], request: Reque
   return {
     formatVersion: 1,
     engine: analyses[0]?.project.engine ?? "terraform",
-    ...new PathScreen(analyses).report(withStakes(analyses, { moves, ...rest })),
+    ...new PathScreen(analyses).report(await withStakes(analyses, { moves, ...rest }, request.environment)),
     ...edits,
     warnings: [...distinct.values()],
   };

@@ -35,7 +35,7 @@ function lead(
 ): string[] {
   const { paint, width } = canvas;
   const [first] = matters;
-  const doubt = first.reason === "none" ? "no free instance looks like it" : describeDoubt(first);
+  const doubt = first.reason === "none" ? "it is paired with no instance, and has no candidate" : describeDoubt(first);
   const stakes = describeStakes(first.stakes).map((stake, index) => (index === 0 ? `If destroyed: ${stake}` : stake));
   const after = describeAfterMove(first.stakes);
   const lines = [
@@ -47,7 +47,8 @@ function lead(
     ...stakes.flatMap((stake) => bullet(paint("red", "!"), stake, canvas)),
     ...(after ? bullet("~", `If moved: ${after}`, canvas, 1) : []),
   ];
-  return lines.slice(0, Math.max(4, canvas.height - 4));
+  // The table gets four lines, unless the window is so low that they would be the doubt's.
+  return lines.slice(0, Math.max(3, canvas.height - (canvas.height > 10 ? 4 : 1)));
 }
 
 function allOf({ length }: readonly unknown[]): string {

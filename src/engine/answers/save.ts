@@ -9,7 +9,7 @@ import type { FromTo, ReportedMove } from "../../model/report.ts";
 import type { Rewrite } from "../../model/rewrite.ts";
 import type { Analysis } from "../analysis.ts";
 import { settingsTree } from "../targets.ts";
-import { claimsIn, rulingsIn } from "./check.ts";
+import { claimsIn, rulingsIn } from "./bound.ts";
 import { digestOf } from "./digest.ts";
 
 const pairKey = ({ from, to }: FromTo) => `${from} ${to}`;

@@ -8,7 +8,7 @@ import { MAX_CANDIDATES } from "../../model/proposal.ts";
 import type { AttributeRow } from "../../model/side-by-side.ts";
 import { causes } from "../../model/unknown.ts";
 import type { Analysis } from "../analysis.ts";
-import { rulingsIn } from "../answers/check.ts";
+import { rulingsIn } from "../answers/bound.ts";
 import { Assessor, surePlacement } from "../assessor.ts";
 import { valuesAlong } from "../attribute-paths.ts";
 import { PathScreen } from "../secrets/paths.ts";

@@ -2,8 +2,8 @@ import { formatAddress, parseAddress } from "../../model/address.ts";
 import { InputError } from "../../model/diagnostic.ts";
 import type { Instance } from "../../model/inventory.ts";
 import type { Analysis } from "../analysis.ts";
-import { nearest } from "../answers/check.ts";
 import type { Standing } from "../existing.ts";
+import { nearest } from "../nearest.ts";
 
 /** A stored object, with the analysis of the state that holds it. */
 export interface OldEnd {

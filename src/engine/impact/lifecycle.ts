@@ -7,7 +7,7 @@ import { fixedName } from "./guesses.ts";
 export interface Blocks {
   /** The one that still has its address's names, which is the only one that Terraform asks. */
   readonly remaining: Resource | undefined;
-  /** The one that declared it at the base. */
+  /** The one that declared it at the base, or at the last commit. */
   readonly earlier: Resource | undefined;
   /** The one that would declare it from now on. */
   readonly next: Resource | undefined;

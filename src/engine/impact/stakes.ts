@@ -1,11 +1,15 @@
+import type { ModuleNode } from "../../config/tree.ts";
 import { formatAddress } from "../../model/address.ts";
 import { memoize } from "../../model/collections.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
 import type { Located, Report } from "../../model/report.ts";
 import type { AtStake, Forecast, Stakes } from "../../model/stakes.ts";
+import type { Environment } from "../../sources/working-directory.ts";
 import type { Analysis } from "../analysis.ts";
 import { blockAt } from "../declarations.ts";
 import type { Standing } from "../existing.ts";
+import type { Project } from "../project.ts";
+import { committedRoot } from "./committed.ts";
 import { attributesOf, dependantsFinder, holdersOf } from "./dependants.ts";
 import { type Estimate, estimate } from "./estimate.ts";
 import { forecastOf } from "./forecast.ts";
@@ -27,11 +31,18 @@ const standingsOf = memoize(
     new Map(pairing.standings.map((standing) => [formatAddress(standing.object.address), standing])),
 );
 
+/** Read once for all the rounds of an interview. */
+const committed = new WeakMap<Project, ModuleNode | undefined>();
+
 /** Adds to a report's entries what is at stake for each, and forecasts the plan. */
-export function withStakes<T extends Fates>(
+export async function withStakes<T extends Fates>(
   analyses: readonly Analysis[],
   fates: T,
-): T & { readonly forecast: Forecast } {
+  environment: Environment = process.env,
+): Promise<T & { readonly forecast: Forecast }> {
+  const mayLose = fates.questions.length + fates.destroyed.length > 0;
+  for (const { project } of mayLose ? analyses : [])
+    if (!project.base && !committed.has(project)) committed.set(project, await committedRoot(project, environment));
   const analysisOf = ({ environment, root }: Located) =>
     analyses.find(({ label }) => label.environment === environment && label.root === root);
   const standingOf = (entry: Located, address: string) => {
@@ -112,7 +123,7 @@ class Judge {
       ? action && [{ instance, action, paths: [] }]
       : this.#holdersOf(this.#estimateOf(home)).get(object);
     const dependants = first && this.#finderOf(host)(first, instance);
-    const earlier = blockAt(home.project.earlier?.root, object.address);
+    const earlier = blockAt(home.project.earlier?.root ?? committed.get(home.project), object.address);
     const { destroyProvisionersSkipped, ...own } = lifecycleStakes(
       object,
       action && action !== "update" ? instance : undefined,

@@ -5,8 +5,6 @@ import { memoize } from "../../model/collections.ts";
 import type { Destination, Round, Source } from "../../model/interview.ts";
 import type { Suggestion } from "../../model/report.ts";
 import type { Analysis } from "../analysis.ts";
-import { rulingsIn } from "../answers/check.ts";
-import { inRoot } from "../answers/claims.ts";
 import { sideBySide } from "../side-by-side.ts";
 import { succeeds } from "../successors.ts";
 import { analyseAll, suggestionOf } from "../suggest.ts";
@@ -77,15 +75,12 @@ function roundOf(analyses: readonly Analysis[], suggestion: Suggestion): Suggest
     destinations(source) {
       const [home, object] = [analysisOf(source), standingOf(source)?.object];
       if (!home || !object) return [];
-      const rejected = rulingsIn(home)?.get(object)?.isNot;
       const older = object.address.resource.type;
       const options = (home.label.root ? analyses : [home]).flatMap((host) => {
         const toRoot = host === home ? undefined : host.label.root;
         return [...sidesOf(host).free.values()].flatMap(({ id, address }) => {
           const suits = address.resource.type === older || (!toRoot && succeeds(address.resource.type, older));
-          return suits && !rejected?.has(inRoot(toRoot, id))
-            ? { to: id, toRoot, score: likeness(object.address, address) }
-            : [];
+          return suits ? { to: id, toRoot, score: likeness(object.address, address) } : [];
         });
       });
       return options.sort((a, b) => b.score - a.score);

@@ -1,0 +1,55 @@
+import { formatAddress } from "../../model/address.ts";
+import type { Answer } from "../../model/answer.ts";
+import { entryOf, memoize } from "../../model/collections.ts";
+import type { Analysis } from "../analysis.ts";
+import type { Standing } from "../existing.ts";
+import { type Claim, claimFinder } from "./claims.ts";
+import { rulingsOf } from "./rulings.ts";
+
+// The answers beside what the matcher made of them.
+
+/** A claim, with the analysis that should hold its destination. */
+export interface Bound extends Claim<Standing> {
+  readonly source: Analysis;
+  readonly destination: Analysis | undefined;
+}
+
+export const indexOf = memoize(({ pairing: { standings, evaluation }, sure, answers, project }: Analysis) => ({
+  claims: claimFinder(standings),
+  declared: new Set(evaluation.instances.map(({ id }) => id)),
+  holders: new Map(sure.map(({ instance, object }) => [instance.id, object])),
+  rulings: rulingsOf({ objects: standings, instances: evaluation.instances, root: project.location.dir }, answers),
+}));
+
+/** What the answers come to for each object of an analysis. */
+export function rulingsIn(analysis: Analysis) {
+  return analysis.answers.length > 0 ? indexOf(analysis).rulings : undefined;
+}
+
+export function claimsIn(analysis: Analysis, answer: Answer): Claim<Standing>[] {
+  return indexOf(analysis).claims(answer);
+}
+
+export function boundClaims(analyses: readonly Analysis[]): Map<string, { answer: Answer; claims: Bound[] }> {
+  const all = new Map<string, { answer: Answer; claims: Bound[] }>();
+  for (const source of analyses) {
+    for (const answer of source.answers) {
+      const toRoot = answer.kind === "destroy" ? undefined : answer.toRoot;
+      const destination =
+        toRoot && toRoot !== source.project.location.dir ? analyses.find(({ label }) => label.root === toRoot) : source;
+      const key = JSON.stringify(answer);
+      const claims = claimsIn(source, answer);
+      const bound = entryOf(all, key, () => ({ answer, claims: [] })).claims;
+      for (const claim of claims) bound.push({ ...claim, source, destination });
+    }
+  }
+  return all;
+}
+
+export function declaredEnd({ to, destination }: Bound) {
+  return to.find((address) => destination && indexOf(destination).declared.has(formatAddress(address)));
+}
+
+export function isHeeded({ to, destination, entry }: Bound): boolean {
+  return to.some((address) => destination && indexOf(destination).holders.get(formatAddress(address)) === entry.object);
+}
