@@ -143,6 +143,23 @@ test("no secret is in a written file", () => {
   for (const name of written) expect(readFileSync(join(dir, name), "utf8")).not.toMatch(LEAK);
 });
 
+test("a missing file is not named if its name is made from a secret", () => {
+  const dir = project(
+    { "x_a.old": {} },
+    {
+      "main.tf":
+        'variable "pin" { sensitive = true }\nmodule "m" {\nsource = "./m"\ncount = length(file(sensitive("zq")))\n}\n' +
+        block("x_a.derived", "count = length(file(upper(var.pin)))") +
+        block("x_a.plain", 'count = length(file("hosts.txt"))'),
+      "m/main.tf": block("x_a.inner"),
+    },
+  );
+  const { stdout } = tfmoved(dir, ["suggest", ...PIN]);
+
+  expect(stdout).toContain("needs the file hosts.txt");
+  expect(stdout).not.toMatch(LEAK);
+});
+
 test("control characters and bidi overrides in values and keys are spelled out", () => {
   const evil = "a\u001b[2J\u202e\u009b\r\n";
   const literal = '"a\\u001b[2J\\u202e\\u009b\\r\\n"';

@@ -1,11 +1,10 @@
 import type { Account, ComparedPair, Explanation, Obstacle, Verdict } from "../model/explanation.ts";
 import { MAX_DEPENDANTS } from "../model/stakes.ts";
 import { portableJson } from "./json.ts";
-import { reportParts } from "./listing.ts";
 import { describeDoubt, describeEvidence, some } from "./phrases.ts";
 import { renderSideBySide } from "./side-by-side.ts";
 import { describeAfterMove, describeStakes } from "./stakes.ts";
-import { counted, type Paint, printable } from "./terminal.ts";
+import { counted, locatedFrom, type Paint, printable } from "./terminal.ts";
 
 const MAX_ROWS = 40;
 const MAX_ROWS_OF_A_RUNNER_UP = 6;
@@ -76,7 +75,7 @@ function describeVerdict(verdict: Verdict, destination: (to: string) => string):
 
 export function renderExplanation({ accounts, values }: Explanation, context: ExplanationContext): string {
   const { paint, width } = context;
-  const { at } = reportParts(context);
+  const at = locatedFrom(context.cwd);
   const indented = (lines: readonly string[]) => lines.map((line) => `  ${printable(line)}`);
   const titled = (title: string, lines: readonly string[]) =>
     lines.length > 0 ? [[paint("bold", title), ...lines].join("\n")] : [];

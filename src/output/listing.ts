@@ -1,10 +1,10 @@
 import { configAddress, parseAddress } from "../model/address.ts";
 import { groupBy } from "../model/collections.ts";
-import type { Destroyed, Located, ReportedMove, ReportedQuestion, UnknownBlock } from "../model/report.ts";
+import type { Destroyed, ReportedMove, ReportedQuestion, UnknownBlock } from "../model/report.ts";
 import type { AtStake } from "../model/stakes.ts";
 import { describeDoubt, describeMove, describeNeeds } from "./phrases.ts";
 import { describeAfterMove, describeStakes, summarizeStakes } from "./stakes.ts";
-import { type Paint, printable, renderPlace, shownPath } from "./terminal.ts";
+import { figure, locatedFrom, type Paint, printable, renderPlace } from "./terminal.ts";
 
 /** Beyond these the report no longer reads at a glance, and JSON has the rest. */
 const MAX_OF_A_PATTERN = 6;
@@ -29,13 +29,11 @@ function listing<T>(items: readonly T[], view: View<T>): string[] {
     if (shown >= MAX_OF_A_SECTION) break;
     const examples = alike.length > MAX_OF_A_PATTERN ? alike.slice(0, MAX_OF_A_PATTERN / 2) : alike;
     lines.push(...examples.flatMap(view.lines));
-    if (examples !== alike)
-      lines.push(`  … and ${(alike.length - examples.length).toLocaleString("en")} more of ${name}`);
+    if (examples !== alike) lines.push(`  … and ${figure(alike.length - examples.length)} more of ${name}`);
     shown += examples.length;
     covered += alike.length;
   }
-  if (covered < items.length)
-    lines.push(`  … and ${(items.length - covered).toLocaleString("en")} more; --format json lists all`);
+  if (covered < items.length) lines.push(`  … and ${figure(items.length - covered)} more; --format json lists all`);
   return lines;
 }
 
@@ -44,10 +42,7 @@ export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cw
   const note = (text: string) => paint("dim", `      ${printable(text)}`);
   const warnings = ({ stakes }: AtStake) =>
     describeStakes(stakes).map((phrase) => `      ${paint("yellow", "!")} ${printable(phrase)}`);
-  const at = ({ environment, root }: Located, address: string) => {
-    const where = root ? shownPath(root, cwd) : environment && printable(environment);
-    return where ? `${where}: ${address}` : address;
-  };
+  const at = locatedFrom(cwd);
 
   const arrow = (move: ReportedMove, spell: (address: string) => string) =>
     `${at(move, spell(move.from))} → ${at({ root: move.toRoot }, spell(move.to))}`;
@@ -69,7 +64,7 @@ export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cw
         .slice(0, SHOWN_CANDIDATES)
         .map(({ to, toRoot }) => at({ root: toRoot }, to));
       const more = item.candidateCount - 1 - others.length;
-      const alternatives = `or ${others.join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
+      const alternatives = `or ${others.join(", ")}${more > 0 ? ` and ${figure(more)} more` : ""}`;
       return [
         `  ${at(item, item.from)} → ${best} ?`,
         ...(others.length > 0 ? [note(alternatives)] : []),
@@ -92,9 +87,7 @@ export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cw
 
   const section = <T>(style: Parameters<Paint>[0], title: string, items: readonly T[], view: View<T>) =>
     items.length > 0
-      ? [paint("bold", paint(style, `${title} (${items.length.toLocaleString("en")})`)), ...listing(items, view)].join(
-          "\n",
-        )
+      ? [paint("bold", paint(style, `${title} (${figure(items.length)})`)), ...listing(items, view)].join("\n")
       : [];
   return { at, section, move, question, marked, block };
 }

@@ -1,11 +1,11 @@
 import type { Dependant, Dependants, Forecast, PlanCounts, Stakes } from "../model/stakes.ts";
 import { some } from "./phrases.ts";
-import { counted } from "./terminal.ts";
+import { counted, figure } from "./terminal.ts";
 
 // Plain phrases for every format. They hold users' keys, so each format escapes them in its own way.
 
 function describeCounts({ add, change, destroy, source }: PlanCounts): string {
-  const [added, changed, destroyed] = [add, change, destroy].map((count) => count.toLocaleString("en"));
+  const [added, changed, destroyed] = [add, change, destroy].map(figure);
   const counts =
     add + change + destroy === 0 ? "no changes" : `${added} to add, ${changed} to change, ${destroyed} to destroy`;
   return source === "plan" ? counts : `${counts} (estimate)`;
@@ -25,11 +25,11 @@ function describeDependant({ address, attributes, triggered, through }: Dependan
 function describeDependants({ count, replaced, triggered, atLeast, listed }: Dependants, named: number): string {
   const guessed = replaced - triggered;
   const fates = [
-    ...(triggered > 0 ? [`${triggered.toLocaleString("en")} replaced by replace_triggered_by`] : []),
-    ...(guessed > 0 ? [`${guessed.toLocaleString("en")} probably replaced`] : []),
+    ...(triggered > 0 ? [`${figure(triggered)} replaced by replace_triggered_by`] : []),
+    ...(guessed > 0 ? [`${figure(guessed)} probably replaced`] : []),
   ];
   const shown = listed.slice(0, named).map(describeDependant);
-  const more = count > shown.length ? ` and ${(count - shown.length).toLocaleString("en")} more` : "";
+  const more = count > shown.length ? ` and ${figure(count - shown.length)} more` : "";
   const summary = [`${atLeast ? "at least " : ""}${counted(count, "dependant")} would change`, ...fates].join(", ");
   return `${summary}: ${shown.join(", ")}${more}`;
 }

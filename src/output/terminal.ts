@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import type { Diagnostic, Place } from "../model/diagnostic.ts";
+import type { Located } from "../model/report.ts";
 
 export type Paint = (style: "bold" | "dim" | "green" | "yellow" | "red", text: string) => string;
 
@@ -15,6 +16,14 @@ export function printable(text: string): string {
 export function shownPath(path: string, from: string): string {
   const near = isAbsolute(path) ? relative(from, path) || "." : path;
   return printable(near.startsWith("..") && near.length > path.length ? path : near);
+}
+
+/** An address with its root or environment, where there are several. */
+export function locatedFrom(cwd: string): (where: Located, address: string) => string {
+  return ({ root, environment }, address) => {
+    const where = root ? shownPath(root, cwd) : environment && printable(environment);
+    return where ? `${where}: ${address}` : address;
+  };
 }
 
 export function renderPlace({ file, line }: Place, from: string): string {
@@ -34,6 +43,10 @@ export function shellWord(text: string): string {
   return /^[\w./=:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+export function figure(count: number): string {
+  return count.toLocaleString("en");
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,7 +1,6 @@
 import { parsePattern } from "../../model/address-pattern.ts";
-import type { Located } from "../../model/report.ts";
 import { clip, stringWidth, wrap } from "../../output/columns.ts";
-import { type Paint, shownPath } from "../../output/terminal.ts";
+import { locatedFrom, type Paint } from "../../output/terminal.ts";
 
 // Plain text in, lines of a known width out. Colour comes last.
 
@@ -9,10 +8,6 @@ export interface Canvas {
   readonly width: number;
   readonly height: number;
   readonly paint: Paint;
-}
-
-export function figure(count: number): string {
-  return count.toLocaleString("en");
 }
 
 /** Wrapped beside a sign. */
@@ -35,8 +30,4 @@ export function heading(title: string, aside: string, { width, paint }: Canvas):
   return `${paint("bold", left)} ${paint("dim", `${rule} ${aside}`.trimEnd())}`;
 }
 
-/** An address with its root or environment, where there are several. */
-export function located({ root, environment }: Located, address: string): string {
-  const where = root ? shownPath(root, process.cwd()) : environment;
-  return where ? `${where}: ${address}` : address;
-}
+export const located = locatedFrom(process.cwd());

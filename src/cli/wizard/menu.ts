@@ -1,5 +1,6 @@
 import { clip, padded, stringWidth } from "../../output/columns.ts";
-import { type Canvas, figure } from "./layout.ts";
+import { figure } from "../../output/terminal.ts";
+import type { Canvas } from "./layout.ts";
 
 // Every screen of the wizard is a menu. This is how one reacts to keys and how it looks, with no terminal.
 

@@ -4,7 +4,8 @@ import { clip, wrap } from "../../output/columns.ts";
 import { generalized, groupByPattern } from "../../output/patterns.ts";
 import { describeDoubt, some } from "../../output/phrases.ts";
 import { describeAfterMove, describeStakes } from "../../output/stakes.ts";
-import { bullet, type Canvas, figure, heading, located } from "./layout.ts";
+import { figure } from "../../output/terminal.ts";
+import { bullet, type Canvas, heading, located } from "./layout.ts";
 import type { Item, Menu } from "./menu.ts";
 import { BACK, destinationLabel, exampleLine, pairItem, table } from "./views.ts";
 

@@ -3,8 +3,8 @@ import type { AttributeRow } from "../../model/side-by-side.ts";
 import { stringWidth, wrap } from "../../output/columns.ts";
 import { renderSideBySide } from "../../output/side-by-side.ts";
 import { describeForecast } from "../../output/stakes.ts";
-import { counted } from "../../output/terminal.ts";
-import { arrow, type Canvas, figure, located } from "./layout.ts";
+import { counted, figure } from "../../output/terminal.ts";
+import { arrow, type Canvas, located } from "./layout.ts";
 import type { Item } from "./menu.ts";
 
 // Parts that several screens share.

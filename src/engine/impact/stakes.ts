@@ -8,6 +8,7 @@ import type { Environment } from "../../sources/working-directory.ts";
 import type { Analysis } from "../analysis.ts";
 import { blockAt } from "../declarations.ts";
 import type { Standing } from "../existing.ts";
+import { analysisAt, standingAt } from "../locate.ts";
 import type { Project } from "../project.ts";
 import { committedRoot } from "./committed.ts";
 import { attributesOf, dependantsFinder, holdersOf } from "./dependants.ts";
@@ -26,11 +27,6 @@ interface Subject {
   readonly instance: Instance | undefined;
 }
 
-const standingsOf = memoize(
-  ({ pairing }: Analysis) =>
-    new Map(pairing.standings.map((standing) => [formatAddress(standing.object.address), standing])),
-);
-
 /** Read once for all the rounds of an interview. */
 const committed = new WeakMap<Project, ModuleNode | undefined>();
 
@@ -43,19 +39,15 @@ export async function withStakes<T extends Fates>(
   const mayLose = fates.questions.length + fates.destroyed.length > 0;
   for (const { project } of mayLose ? analyses : [])
     if (!project.base && !committed.has(project)) committed.set(project, await committedRoot(project, environment));
-  const analysisOf = ({ environment, root }: Located) =>
-    analyses.find(({ label }) => label.environment === environment && label.root === root);
-  const standingOf = (entry: Located, address: string) => {
-    const home = analysisOf(entry);
-    return home && standingsOf(home).get(address);
-  };
   const paired = new Set(analyses.flatMap(({ sure }) => sure.map(({ object }) => object)));
-  const undetermined = new Set(fates.undetermined.flatMap((entry) => standingOf(entry, entry.address)?.object ?? []));
+  const undetermined = new Set(
+    fates.undetermined.flatMap((entry) => standingAt(analyses, entry, entry.address)?.object ?? []),
+  );
   const estimateOf = memoize((analysis: Analysis) => estimate(analysis, paired, undetermined));
 
   const subjectOf = (entry: Located, from: string, { to = "", toRoot }: { to?: string; toRoot?: string } = {}) => {
-    const [home, standing] = [analysisOf(entry), standingOf(entry, from)];
-    const host = toRoot ? analysisOf({ root: toRoot }) : home;
+    const [home, standing] = [analysisAt(analyses, entry), standingAt(analyses, entry, from)];
+    const host = toRoot ? analysisAt(analyses, { root: toRoot }) : home;
     return home && host && standing && { home, standing, host, instance: estimateOf(host).instances.get(to) };
   };
   const asked = fates.questions.map((entry) => subjectOf(entry, entry.from, entry.candidates[0]));

@@ -3,8 +3,9 @@ import { likeness } from "../../match/likeness.ts";
 import { formatAddress } from "../../model/address.ts";
 import { memoize } from "../../model/collections.ts";
 import type { Destination, Round, Source } from "../../model/interview.ts";
-import type { Suggestion } from "../../model/report.ts";
+import type { Located, Suggestion } from "../../model/report.ts";
 import type { Analysis } from "../analysis.ts";
+import { analysisAt, standingAt, standingsOf } from "../locate.ts";
 import { sideBySide } from "../side-by-side.ts";
 import { succeeds } from "../successors.ts";
 import { analyseAll, suggestionOf } from "../suggest.ts";
@@ -30,20 +31,16 @@ export async function openSession(request: Request): Promise<Interview<SuggestRo
   );
 }
 
-const sidesOf = memoize(({ pairing: { standings, evaluation }, sure }: Analysis) => {
+const sidesOf = memoize(({ pairing: { evaluation }, sure }: Analysis) => {
   const instances = new Map(evaluation.instances.map((instance) => [instance.id, instance]));
   const free = new Map(instances);
   for (const { instance } of sure) free.delete(instance.id);
-  return { standings: new Map(standings.map((each) => [formatAddress(each.object.address), each])), instances, free };
+  return { instances, free };
 });
 
 function roundOf(analyses: readonly Analysis[], suggestion: Suggestion): SuggestRound {
-  const analysisOf = ({ root, environment }: Omit<Source, "from">) =>
-    analyses.find(({ label }) => label.root === root && label.environment === environment);
-  const standingOf = (source: Source) => {
-    const home = analysisOf(source);
-    return home && sidesOf(home).standings.get(source.from);
-  };
+  const analysisOf = (where: Located) => analysisAt(analyses, where);
+  const standingOf = (source: Source) => standingAt(analyses, source, source.from);
   const instanceOf = (source: Source, { to, toRoot }: Destination) => {
     const host = analysisOf({ ...source, root: toRoot ?? source.root });
     return host && sidesOf(host).instances.get(to);
@@ -66,7 +63,7 @@ function roundOf(analyses: readonly Analysis[], suggestion: Suggestion): Suggest
     ),
     created: suggestion.created,
     stored: analyses.flatMap((analysis) =>
-      Array.from(sidesOf(analysis).standings.keys(), (address) => ({ address, ...analysis.label })),
+      Array.from(standingsOf(analysis).keys(), (address) => ({ address, ...analysis.label })),
     ),
     isDeclared(source) {
       const [home, standing] = [analysisOf(source), standingOf(source)];

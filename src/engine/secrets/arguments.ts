@@ -12,7 +12,7 @@ function holds(tree: unknown, kind: "call" | "symbol", name: string): boolean {
   return Object.values(tree).some((part) => holds(part, kind, name));
 }
 
-function isSensitive(node: ModuleNode, expression: Expression): boolean {
+export function isSensitive(node: ModuleNode, expression: Expression): boolean {
   const marks = (other: Expression | undefined) => holds(other, "call", "sensitive");
   if (marks(expression)) return true;
   for (const [{ module, caller, children }, { kind, name, output }] of reach(
