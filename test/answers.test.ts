@@ -245,6 +245,13 @@ describe("saved answers", () => {
     expect(tfmoved(dir, ["suggest", "--destroy", "x_key.a"]).stderr).toBe("");
   });
 
+  test("with no state, a block whose instances were unknown can be destroyed whole", () => {
+    const before = folderWith({ "main.tf": `variable "n" {}\n${block("x_db.a", "count = var.n")}` });
+    const dir = folderWith({ "main.tf": 'variable "n" {}' });
+    expect(tfmoved(dir, ["suggest", "--base", before, "--destroy", "x_db.a", "--write"]).status).toBe(0);
+    expect(JSON.parse(settingsOf(dir)).destroy).toEqual([{ address: "x_db.a" }]);
+  });
+
   test("a destruction holds between a state and a base, either way", async () => {
     const before = folderWith({ "main.tf": block("x_db.a", 'id = "configured"') + block("x_db.b") });
     const dir = project({ "x_db.a": { id: "db-1" }, "x_db.b": { id: "db-2" } }, block("x_other.k"));

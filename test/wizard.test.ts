@@ -123,6 +123,13 @@ describeOnTerminal("the wizard", () => {
     expect(readdirSync(dir)).not.toContain("moved.tf");
   });
 
+  test("names every environment that an answer would hold in", async () => {
+    const state = stateOf({ "x_db.old": {} });
+    const terminal = openTerminal(folderWith({ "main.tf": "locals {}", "dev.tfstate": state, "prod.tfstate": state }));
+    await terminal.enter("tfmoved --state dev.tfstate --state prod.tfstate", READY);
+    await terminal.press("a", "dev, prod: x_db.old", READY);
+  });
+
   test("gives way to suggest when it is named, piped, or told to write", async () => {
     const terminal = openTerminal(queues());
     for (const [index, command] of ["tfmoved suggest", "tfmoved | cat", "tfmoved --write"].entries())

@@ -36,7 +36,7 @@ function lead(
 ): string[] {
   const { paint, width } = canvas;
   const [first] = matters;
-  const doubt = first.reason === "none" ? "it is paired with no instance, and has no candidate" : describeDoubt(first);
+  const doubt = first.reason === "none" ? "paired with no instance, and with no candidate" : describeDoubt(first);
   const stakes = describeStakes(first.stakes).map((stake, index) => (index === 0 ? `If destroyed: ${stake}` : stake));
   const after = describeAfterMove(first.stakes);
   const lines = [
@@ -103,16 +103,16 @@ export function aloneMenu(asking: Asking): Menu<AloneChoice> {
     ...closing(asking),
   ];
   const [best] = candidates;
+  // The answer holds in each of these environments.
+  const environment = firstOf(topic)
+    .map((each) => each.environment)
+    .join(", ");
+  const subject = located({ ...matter, environment }, matter.from);
   return {
     items,
     start: startOf(items, topic),
     head(focus, canvas) {
-      const lines = lead(
-        asking,
-        best ? "Where did it go?" : "Is it meant to go?",
-        located(matter, matter.from),
-        canvas,
-      );
+      const lines = lead(asking, best ? "Where did it go?" : "Is it meant to go?", subject, canvas);
       const room = { ...canvas, height: canvas.height - lines.length - 1 };
       const tables = new Map([...comparisons].map(([candidate, rows]) => [candidate, table(rows, room)]));
       const shown = tables.get(focus) ?? tables.get(best) ?? [];

@@ -53,3 +53,8 @@ export function declaredEnd({ to, destination }: Bound) {
 export function isHeeded({ to, destination, entry }: Bound): boolean {
   return to.some((address) => destination && indexOf(destination).holders.get(formatAddress(address)) === entry.object);
 }
+
+/** With no state, a block whose instances were unknown has no objects, and goes as a whole. */
+export function destroysUnknownBlock({ project }: Analysis, { kind, from }: Answer): boolean {
+  return kind === "destroy" && project.stateless && project.earlier?.evaluation.unexpanded.has(from) === true;
+}

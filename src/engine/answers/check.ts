@@ -5,7 +5,7 @@ import { isDeclared } from "../../moves/declared.ts";
 import type { Analysis } from "../analysis.ts";
 import { nearest } from "../nearest.ts";
 import { succeeds } from "../successors.ts";
-import { type Bound, boundClaims, declaredEnd, indexOf, isHeeded } from "./bound.ts";
+import { type Bound, boundClaims, declaredEnd, destroysUnknownBlock, indexOf, isHeeded } from "./bound.ts";
 
 /** Refuses a flag that names nothing, or a move that cannot be made. It has to hold in one environment only. */
 export function checkAnswers(analyses: readonly Analysis[]): void {
@@ -18,6 +18,7 @@ export function checkAnswers(analyses: readonly Analysis[]): void {
 function faultOf(answer: Answer, claims: readonly Bound[], analyses: readonly Analysis[]): Diagnostic | undefined {
   const [first] = claims;
   if (!first) {
+    if (analyses.some((analysis) => destroysUnknownBlock(analysis, answer))) return undefined;
     const stored = analyses
       .flatMap(({ pairing }) => pairing.standings)
       .map(({ object: { address } }) =>

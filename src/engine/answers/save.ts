@@ -9,7 +9,7 @@ import type { FromTo, ReportedMove } from "../../model/report.ts";
 import type { Rewrite } from "../../model/rewrite.ts";
 import type { Analysis } from "../analysis.ts";
 import { settingsTree } from "../targets.ts";
-import { claimsIn, rulingsIn } from "./bound.ts";
+import { claimsIn, destroysUnknownBlock, rulingsIn } from "./bound.ts";
 import { digestOf } from "./digest.ts";
 
 const pairKey = ({ from, to }: FromTo) => `${from} ${to}`;
@@ -38,6 +38,7 @@ function lasting(analysis: Analysis, scripted: ReadonlySet<string>): Answer[] {
     const claims = given.saved ? [] : claimsIn(analysis, given);
     const answer = { ...given, root: undefined };
     if (answer.kind === "not-move") return claims.length > 0 ? [answer] : [];
+    if (!given.saved && destroysUnknownBlock(analysis, given)) return [answer];
     return claims.flatMap(({ entry: { object }, to }): Answer[] => {
       const digest = digestOf(object);
       // A digest holds in a run on that one state too, where the environment has no name.
