@@ -143,15 +143,17 @@ test("no secret is in a written file", () => {
   for (const name of written) expect(readFileSync(join(dir, name), "utf8")).not.toMatch(LEAK);
 });
 
-test("a missing file is not named if its name is made from a secret", () => {
+test("a missing file is not named if its name is made from a secret, or from a file", () => {
   const dir = project(
     { "x_a.old": {} },
     {
       "main.tf":
         'variable "pin" { sensitive = true }\nmodule "m" {\nsource = "./m"\ncount = length(file(sensitive("zq")))\n}\n' +
         block("x_a.derived", "count = length(file(upper(var.pin)))") +
+        block("x_a.read", 'count = length(file(file("token")))') +
         block("x_a.plain", 'count = length(file("hosts.txt"))'),
       "m/main.tf": block("x_a.inner"),
+      token: "zq-held",
     },
   );
   const { stdout } = tfmoved(dir, ["suggest", ...PIN]);

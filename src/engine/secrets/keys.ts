@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { BlockError, type Origin } from "../../config/blocks.ts";
 import { allNodes, type ModuleNode } from "../../config/tree.ts";
 import type { Evaluation, Unexpanded } from "../../evaluate/inventory.ts";
@@ -19,19 +20,32 @@ export function withoutSecrets({ root, variables }: Evaluator, evaluation: Evalu
   const secrets = [...root.module.variables].flatMap(([name, { origin, sensitive }]) =>
     textsIn(sensitive ? variables.get(name) : null).map((text) => ({ name, origin, text })),
   );
-  if (secrets.length > 0 && !callsNonsensitive(root)) refuseAsKeys(root, evaluation, secrets);
-  const unexpanded = Array.from(
-    evaluation.unexpanded,
-    ([id, block]) => [id, withoutFileNames(root, block, secrets)] as const,
-  );
+  const sources = sourcesOf(root);
+  const isReleased = () => sources.some((text) => text.includes("nonsensitive("));
+  if (secrets.length > 0 && !isReleased()) refuseAsKeys(root, evaluation, secrets);
+
+  const inputs = [...sources, ...[...variables.values()].flatMap((value) => textsIn(value))];
+  const isSpelled = (path: string) =>
+    path.split(/[^\p{L}\d]+/u).every((word) => inputs.some((text) => text.includes(word)));
+  // Passing a file's contents where its path belongs is a common slip.
+  const shownName = (block: Unexpanded, path: string) =>
+    path.includes("\n") || secrets.some(({ text }) => path.includes(text)) || restsOnSecret(root, block)
+      ? "(sensitive)"
+      : ([path, posix.basename(path)].find((name) => name && isSpelled(name)) ?? "(computed)");
+  const unexpanded = Array.from(evaluation.unexpanded, ([id, block]) => {
+    const needs = block.needs.map((need) =>
+      need.kind === "file" ? { ...need, name: shownName(block, need.name) } : need,
+    );
+    return [id, { ...block, needs }] as const;
+  });
   return { ...evaluation, unexpanded: new Map(unexpanded) };
 }
 
-function callsNonsensitive(root: ModuleNode): boolean {
+function sourcesOf(root: ModuleNode): string[] {
   const declarations = allNodes(root).flatMap(({ module }) =>
     [module.resources, module.calls, module.locals, module.outputs].flatMap((kind) => [...kind.values()]),
   );
-  return [...new Set(declarations.map(({ origin }) => origin.file))].some(({ text }) => text.includes("nonsensitive("));
+  return Array.from(new Set(declarations.map(({ origin }) => origin.file)), ({ text }) => text);
 }
 
 function refuseAsKeys(root: ModuleNode, { instances }: Evaluation, secrets: readonly Secret[]): void {
@@ -45,19 +59,8 @@ function refuseAsKeys(root: ModuleNode, { instances }: Evaluation, secrets: read
   }
 }
 
-/** Passing a file's contents where its path belongs is a common slip. */
-function withoutFileNames(root: ModuleNode, block: Unexpanded, secrets: readonly Secret[]): Unexpanded {
-  if (!block.needs.some(({ kind }) => kind === "file")) return block;
-  const { module, resource } = block.address;
+function restsOnSecret(root: ModuleNode, { address: { module, resource } }: Unexpanded): boolean {
   const node = moduleAt(root, { module: resource ? module : module.slice(0, -1) });
-  const declaration = resource
-    ? blockAt(root, { module, resource })
-    : node?.module.calls.get(module.at(-1)?.name ?? "");
-  const isDerived = node && declaration?.repetition && isSensitive(node, declaration.repetition.expression);
-  const isSecret = (path: string) =>
-    isDerived || path.includes("\n") || secrets.some(({ text }) => path.includes(text));
-  const needs = block.needs.map((need) =>
-    need.kind === "file" && isSecret(need.name) ? { ...need, name: "(sensitive)" } : need,
-  );
-  return { ...block, needs };
+  const block = resource ? blockAt(root, { module, resource }) : node?.module.calls.get(module.at(-1)?.name ?? "");
+  return node !== undefined && block?.repetition !== undefined && isSensitive(node, block.repetition.expression);
 }
