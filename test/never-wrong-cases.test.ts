@@ -167,3 +167,27 @@ test("an answer does not settle the last twin while something else goes and some
   const { moves } = await outcome(dir, { answers: [{ kind: "move", from: "x_ip.a", to: "x_ip.c" }] });
   expect(moves).toEqual({ "x_ip.a": "x_ip.c" });
 });
+
+test("something that depends on all twins does not give a leaver's to a newcomer", async () => {
+  const call = (label, name) => `module "${label}" {\n source = "./m"\n name = "${name}"\n}\n`;
+  const dir = project(
+    {
+      "module.a.x_app.a": { name: "ash" },
+      "module.a.x_ip.a": { domain: "public" },
+      "module.b.x_app.a": { name: "birch" },
+      "module.b.x_ip.a": { domain: "public" },
+      "x_roster.all": { name: "roster", $dependencies: ["module.a.x_ip.a", "module.b.x_ip.a"] },
+    },
+    {
+      "main.tf":
+        call("a", "birch") +
+        call("b", "elm") +
+        block("x_roster.all", 'name = "roster"', "depends_on = [module.a.ip, module.b.ip]"),
+      "m/main.tf": `variable "name" {}\noutput "ip" { value = x_ip.a.id }\n${block("x_app.a", "name = var.name")}${block("x_ip.a", 'domain = "public"')}`,
+    },
+  );
+  expect((await outcome(dir)).moves).toEqual({
+    "module.b.x_app.a": "module.a.x_app.a",
+    "module.b.x_ip.a": "module.a.x_ip.a",
+  });
+});

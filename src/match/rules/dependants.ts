@@ -10,6 +10,7 @@ import { blocksOn, isSupported } from "../support.ts";
 import { isUnrelated } from "../weights.ts";
 import { dissentCheck } from "./dissent.ts";
 import { agreeing, isAvailable, type Rule } from "./rule.ts";
+import { isTurnover } from "./turnover.ts";
 
 const recordedDependants = memoize((board: Board) => {
   const dependants = new Map<string, Old[]>();
@@ -77,6 +78,7 @@ export const byDependants: Rule = (board, sides) => {
       isAvailable(board, side, old) &&
       !isContradicted(board, side, old) &&
       !dissents(side, old) &&
+      !(group.size > 1 && isTurnover(board, side, old)) &&
       isSupported(board, side, old);
     return proved
       ? [{ side, old, evidence: [{ kind: "dependant", address: dependant.instance.id }, ...agreeing(assessment)] }]
