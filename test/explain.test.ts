@@ -43,7 +43,7 @@ test("a move shows its evidence, the reference that carried it, and the runner-u
 
 x_subnet.a → x_subnet.s["alpha"]
   net_id agrees through x_net.n["alpha"], which was x_net.a
-            state     configuration
+            old       new
   = net_id  "net-1a"  "net-1a"
   = size    24        24
     id      "sub-1a"
@@ -52,7 +52,7 @@ Runner-up: x_subnet.a → x_subnet.s["beta"]
   not paired: they differ in net_id
   not paired: x_subnet.a is paired with x_subnet.s["alpha"]
   not paired: x_subnet.s["beta"] is paired with x_subnet.b
-            state     configuration
+            old       new
   ≠ net_id  "net-1a"  "net-2b"
   = size    24        24
     id      "sub-1a"

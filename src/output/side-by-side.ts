@@ -37,7 +37,7 @@ export function renderSideBySide(rows: readonly AttributeRow[], { width, maxRows
   const pathWidth = Math.min(widest(shown.map(({ path }) => path)), Math.floor(width / 3));
   const room = Math.max(16, width - pathWidth - 6);
   const left = Math.min(
-    Math.max(widest(shown.map(({ verdict, stored }) => (verdict === "stored" ? "" : stored))), "state".length),
+    Math.max(widest(shown.map(({ verdict, stored }) => (verdict === "stored" ? "" : stored))), "old".length),
     Math.floor(room / 2),
   );
   const line = (sign: string, path: string, stored: string, configured: string) =>
@@ -52,9 +52,5 @@ export function renderSideBySide(rows: readonly AttributeRow[], { width, maxRows
   const omitted = rows.slice(shown.length);
   const differing = omitted.filter(({ verdict }) => verdict === "differs").length;
   const more = `  … and ${omitted.length} more${differing > 0 ? `, of which ${differing} differ` : ""}`;
-  return [
-    paint("dim", line(" ", "", "state", "configuration")),
-    ...lines,
-    ...(omitted.length > 0 ? [paint("dim", more)] : []),
-  ];
+  return [paint("dim", line(" ", "", "old", "new")), ...lines, ...(omitted.length > 0 ? [paint("dim", more)] : [])];
 }
