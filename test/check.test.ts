@@ -174,6 +174,7 @@ const toggled = (name, value) =>
   `variable "on" { default = ${value} }\n${bucket(name, "acme-logs", "count = var.on ? 1 : 0")}`;
 const user = (name, text, path) => block(`aws_iam_user.${name}`, `name = "${text}"`, `path = "${path}"`);
 const HISTORY = moved("aws_s3_bucket.older", "aws_s3_bucket.old") + moved("aws_s3_bucket.old", "aws_s3_bucket.a");
+const CHAIN = `${REQUIRED}locals {\n${Array.from({ length: 5000 }, (_, at) => `l${at} = ${at ? `local.l${at - 1}` : "var.names"}\n`).join("")}}\n${each("a", "local.l4999")}`;
 const CHILD = { "child/main.tf": bucket("s") + moved("aws_s3_bucket.r", "aws_s3_bucket.s") };
 
 // biome-ignore format: a table
@@ -206,6 +207,7 @@ test.each([
   ["a local and a variable that a registry module reads are renamed", `variable "a" {}\nlocals { x = var.a }\n${registry("vpc", "n = local.x")}`, `variable "b" {}\nlocals { y = var.b }\n${registry("vpc", "n = local.y")}`],
   ["the variable behind unknown keys is renamed", REQUIRED + each("a"), REQUIRED.replace("names", "teams") + each("a", "var.teams")],
   ["unknown keys are filtered and extended", REQUIRED + each("a"), REQUIRED + each("a", "merge({ for k, v in var.names : k => v if v.on }, { x = 1 })")],
+  ["unknown keys come through 5,000 locals", CHAIN, CHAIN + bucket("b")],
   ["a key is added behind an unknown switch", REQUIRED + each("a", 'var.on ? toset(["y"]) : []'), REQUIRED + each("a", 'var.on ? toset(["x", "y"]) : []')],
   ["a guarded resource goes with a removed block", bucket("a", "acme-logs", GUARD), removed("aws_s3_bucket.a", true)],
   ["a guarded resource is forgotten", bucket("a", "acme-logs", GUARD), removed("aws_s3_bucket.a", false)],

@@ -51,11 +51,15 @@ function object(entries: readonly Term[]): Term {
   );
 }
 
+/** Past this many references in a row, one goes by its name, which spares the stack. */
+const MAX_DEPTH = 200;
+
 /** The terms of one version, for comparison with those of another. */
 export class Terms {
   readonly #version: Version;
   readonly #other: Version;
   readonly #named = new Map<string, Term>();
+  #depth = 0;
 
   constructor(version: Version, other: Version) {
     this.#version = version;
@@ -120,7 +124,9 @@ export class Terms {
     if (!this.#named.has(id)) {
       // Two modules may read each other's outputs.
       this.#named.set(id, NULL);
-      this.#named.set(id, this.#declared(node, mention));
+      this.#depth++;
+      this.#named.set(id, this.#depth > MAX_DEPTH ? term("symbol", [], id) : this.#declared(node, mention));
+      this.#depth--;
     }
     return this.#named.get(id) ?? NULL;
   }
