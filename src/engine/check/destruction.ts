@@ -21,11 +21,7 @@ export async function destructionFindings(scene: Scene, lost: readonly Destroyed
 
     const addresses = alike.map((entry) => entry.address);
     const guard = guarded ? ", and prevent_destroy would fail the plan" : ", and had prevent_destroy at the base";
-    // `--destroy` takes an object, and with no state a whole block may go whose instances were unknown.
-    const answerable = !guarded && stored.has(addresses[0] ?? "");
-    const confirm = guarded
-      ? "take the flag off in a change of its own"
-      : `say so with a removed block${answerable ? " or --destroy" : ""}`;
+    const confirm = guarded ? "take the flag off in a change of its own" : "say so with a removed block or --destroy";
     findings.push(
       scene.finding(guarded || wasGuarded ? "protected-destroy" : "destroy", {
         place: await placeOfAddress(scene.analysis, address),
@@ -33,7 +29,7 @@ export async function destructionFindings(scene: Scene, lost: readonly Destroyed
         addresses,
         fix: {
           summary: `If it has a new address, add a moved block. If it is meant to go, ${confirm}.`,
-          command: answerable && !alike[0]?.root ? scene.command(...confirming(addresses), "--write") : undefined,
+          command: !guarded && !alike[0]?.root ? scene.command(...confirming(addresses), "--write") : undefined,
         },
       }),
     );

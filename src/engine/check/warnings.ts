@@ -8,7 +8,10 @@ import { declarationOf } from "./places.ts";
 
 /** What `check` would hold against the existing blocks, up to a number of each kind. */
 export async function blockWarnings(analysis: Analysis, limit: number): Promise<Diagnostic[]> {
-  const faults = [destructiveBlocks(analysis), await contradictedBlocks(analysis)];
+  // A suggested block takes these on from wherever an old one leaves them, as after a second rename.
+  const saved = new Set(analysis.sure.map(({ object }) => object));
+  const destructive = destructiveBlocks(analysis).filter(({ objects }) => objects.some((object) => !saved.has(object)));
+  const faults = [destructive, await contradictedBlocks(analysis)];
   return Promise.all(
     faults
       .flatMap((kind) => kind.slice(0, limit))
