@@ -389,7 +389,9 @@ describe("the command", () => {
 
   test("repeats no variable's value", () => {
     const dir = project({ "aws_s3_bucket.a": stored() }, `variable "token" {}\n${bucket("b")}`);
-    expect(tfmoved(dir, ["check", "--var", "token=hunter2"]).stdout).toContain("suggest --var token=... --write");
+    expect(tfmoved(dir, ["check", "--var", "token=hunter2"]).stdout).toContain(
+      'suggest --var token="${VAR_token:?}" --write',
+    );
   });
 });
 

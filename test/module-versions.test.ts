@@ -221,3 +221,12 @@ test.each([
   const gateway = (repetition) => inputs("on", "list") + block("aws_nat.this", repetition, 'name = "nat"');
   expect((await changes(gateway(before), added + gateway(after))).narrowed).toEqual([`aws_nat.this: ${variable}`]);
 });
+
+test("what a file holds does not show as the path of an attribute", async () => {
+  const version = (name) => ({
+    "main.tf": block(`aws_sqs_queue.${name}`, 'name = "orders"', 'tags = jsondecode(file("key.json"))'),
+    "key.json": '{ "hunter2secret": "some text" }',
+  });
+  const report = await release({ dir: folderWith(version("b")), base: folderWith(version("a")), environment: {} });
+  expect(report.moves).toMatchObject([{ evidence: [{ attributes: ["name", "tags"] }] }]);
+});

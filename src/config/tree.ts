@@ -116,3 +116,12 @@ export class ModuleLoader {
 export function allNodes(node: ModuleNode): ModuleNode[] {
   return [node, ...[...node.children.values()].flatMap(allNodes)];
 }
+
+/** The texts of the files in which a tree has its expressions. */
+export function sourcesOf(root: ModuleNode): string[] {
+  const modules = new Set(allNodes(root).map(({ module }) => module));
+  const declarations = [...modules].flatMap(({ resources, calls, locals, outputs }) =>
+    [resources, calls, locals, outputs].flatMap((kind) => [...kind.values()]),
+  );
+  return Array.from(new Set(declarations.map(({ origin }) => origin.file)), ({ text }) => text);
+}

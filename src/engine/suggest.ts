@@ -39,7 +39,7 @@ export async function suggestionOf(analyses: readonly Analysis[], request: Reque
   return {
     formatVersion: 1,
     engine: analyses[0]?.project.engine ?? "terraform",
-    ...new PathScreen(analyses).report(await withStakes(analyses, { moves, ...rest }, request.environment)),
+    ...PathScreen.of(analyses).report(await withStakes(analyses, { moves, ...rest }, request.environment)),
     ...edits,
     warnings: [...distinct.values()],
   };

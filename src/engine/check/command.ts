@@ -1,11 +1,11 @@
 import { spellAnswer } from "../../config/answers.ts";
-import { shellWord } from "../../output/terminal.ts";
+import { commandLine } from "../../output/command-line.ts";
 import { realPath } from "../../sources/disk.ts";
 import type { Base } from "../../sources/git-base.ts";
 import type { Request } from "../targets.ts";
 import { portablePath } from "./paths.ts";
 
-/** The `suggest` command with a request's inputs, to run in `top`. A variable's value may be secret, so it is left out. */
+/** The `suggest` command with a request's inputs, to run in `top`. */
 export function suggestCommand(
   request: Request,
   base: Base | undefined,
@@ -28,11 +28,11 @@ export function suggestCommand(
     ...flag("workspace", request.workspace),
     ...(request.allWorkspaces ? ["--all-workspaces"] : []),
     ...(request.variables ?? []).flatMap((option) =>
-      "file" in option ? flag("var-file", path(option.file)) : flag("var", `${option.name}=...`),
+      "file" in option ? flag("var-file", path(option.file)) : flag("var", `${option.name}=${option.value}`),
     ),
     ...(request.answers ?? []).flatMap((answer) => flag(answer.kind, spellAnswer(answer, top).join("="))),
     ...flag("ignore", ...(request.ignore ?? [])),
     ...flag("binary", request.binary),
   ];
-  return ["tfmoved", "suggest", ...words, ...further].map(shellWord).join(" ");
+  return commandLine(["tfmoved", "suggest", ...words, ...further]);
 }

@@ -1,7 +1,6 @@
 import { type CheckReport, type Finding, RULES } from "../../model/check.ts";
 import { suggestionOf } from "../suggest.ts";
 import { openTargets, type Request } from "../targets.ts";
-import { withoutFileContents } from "./file-contents.ts";
 import { judge } from "./findings.ts";
 import { placeOfBlock } from "./places.ts";
 import { type Scene, scenesOf } from "./scene.ts";
@@ -21,8 +20,7 @@ export type Part = Omit<CheckReport, "formatVersion" | "passed" | "roots" | "err
 export async function checkTogether(request: CheckRequest, command: Scene["command"]): Promise<Part> {
   const targets = await openTargets(request);
   const { analyses, refused, contradicted } = await analyseSoundly(targets);
-  const suggested = await suggestionOf(analyses, request);
-  const suggestion = request.base ? withoutFileContents(suggested, analyses) : suggested;
+  const suggestion = await suggestionOf(analyses, request);
   const scenes = scenesOf(analyses, suggestion, command);
   const judgements = [];
   for (const [index, scene] of scenes.entries())

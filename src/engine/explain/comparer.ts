@@ -52,7 +52,7 @@ export class Comparer {
 
   constructor(analyses: readonly Analysis[]) {
     this.#sideBySide = sideBySide(analyses);
-    this.#screen = new PathScreen(analyses);
+    this.#screen = PathScreen.of(analyses);
   }
 
   compare(couple: Couple, verdicts: Verdicts): ComparedPair {

@@ -12,6 +12,8 @@ import { movedFile } from "../block-files.ts";
 import { Evaluator } from "../evaluator.ts";
 import { supports } from "../features.ts";
 import type { Matcher } from "../pairing.ts";
+import { PathScreen } from "../secrets/paths.ts";
+import { SecretTexts } from "../secrets/secret-texts.ts";
 import { matchAcrossTypes } from "../successors.ts";
 import { changesOf } from "../versions/changes.ts";
 import { compareVersions, outlineVersions, type VersionComparison } from "../versions/compare.ts";
@@ -48,10 +50,11 @@ export async function moduleComparer(
   const retypes = supports({ engine, root }, "movedFromNullResource");
   const match: Matcher = (input) =>
     matchAcrossTypes({ ...input, equivalences }, ({ address }) => retypes && address.resource.type === "null_resource");
+  const screen = new PathScreen(new SecretTexts([]), [older.root, root]);
   return (answers) => {
     const comparison = compareVersions(outlined, match, answers);
     const changes = changesOf(comparison, (dir) => movedFile({ files: versions.after, engine, unit: undefined }, dir));
-    return { ...changes, before: older.root, after: root, versions: comparison };
+    return { ...screen.report(changes), before: older.root, after: root, versions: comparison };
   };
 }
 

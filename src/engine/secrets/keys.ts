@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { BlockError, type Origin } from "../../config/blocks.ts";
-import { allNodes, type ModuleNode } from "../../config/tree.ts";
+import { type ModuleNode, sourcesOf } from "../../config/tree.ts";
 import type { Evaluation, Unexpanded } from "../../evaluate/inventory.ts";
 import { textsIn } from "../../match/spelling.ts";
 import { wordKeys } from "../../model/address.ts";
@@ -39,13 +39,6 @@ export function withoutSecrets({ root, variables }: Evaluator, evaluation: Evalu
     return [id, { ...block, needs }] as const;
   });
   return { ...evaluation, unexpanded: new Map(unexpanded) };
-}
-
-function sourcesOf(root: ModuleNode): string[] {
-  const declarations = allNodes(root).flatMap(({ module }) =>
-    [module.resources, module.calls, module.locals, module.outputs].flatMap((kind) => [...kind.values()]),
-  );
-  return Array.from(new Set(declarations.map(({ origin }) => origin.file)), ({ text }) => text);
 }
 
 function refuseAsKeys(root: ModuleNode, { instances }: Evaluation, secrets: readonly Secret[]): void {

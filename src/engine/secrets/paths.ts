@@ -1,24 +1,38 @@
+import type { ModuleNode } from "../../config/tree.ts";
 import { entryOf } from "../../model/collections.ts";
 import type { Evidence } from "../../model/proposal.ts";
-import type { Report } from "../../model/report.ts";
+import type { Report, ReportedMove } from "../../model/report.ts";
 import type { AtStake } from "../../model/stakes.ts";
 import type { Analysis } from "../analysis.ts";
+import { fileKeyCutter } from "./file-keys.ts";
 import { markedValues } from "./known.ts";
 import { SecretTexts } from "./secret-texts.ts";
 
-type Fates = Pick<Report, "moves" | "questions" | "destroyed">;
+interface Fates extends Pick<Report, "questions" | "destroyed"> {
+  readonly moves: readonly Pick<ReportedMove, "evidence" | "differing" | "stakes">[];
+}
 
 /** A map's keys are part of its attributes' paths, so a secret that serves as a key has to be cut out of them. */
 export class PathScreen {
   readonly #secrets: SecretTexts;
+  readonly #cut: ((path: string) => string) | undefined;
   readonly #shown = new Map<string, string>();
 
-  constructor(analyses: readonly Analysis[]) {
-    this.#secrets = new SecretTexts(markedValues(analyses));
+  /** `reviewed` is the code that may be untrusted. */
+  constructor(secrets: SecretTexts, reviewed: readonly ModuleNode[]) {
+    this.#secrets = secrets;
+    this.#cut = fileKeyCutter(reviewed);
+  }
+
+  static of(analyses: readonly Analysis[]): PathScreen {
+    const reviewed = analyses.flatMap(({ project: { base, earlier }, evaluator }) =>
+      base ? [evaluator.root, earlier?.root ?? []].flat() : [],
+    );
+    return new PathScreen(new SecretTexts(markedValues(analyses)), reviewed);
   }
 
   report<T extends Fates>(fates: T): T {
-    if (this.#secrets.isEmpty) return fates;
+    if (this.#secrets.isEmpty && !this.#cut) return fates;
     return {
       ...fates,
       moves: fates.moves.map((move) => ({
@@ -52,7 +66,9 @@ export class PathScreen {
   #path(path: string): string {
     return entryOf(this.#shown, path, () => {
       const dot = path.indexOf(".");
-      return dot >= 0 && this.#secrets.areIn(path.slice(dot + 1)) ? `${path.slice(0, dot)}.(sensitive)` : path;
+      return dot >= 0 && this.#secrets.areIn(path.slice(dot + 1))
+        ? `${path.slice(0, dot)}.(sensitive)`
+        : (this.#cut?.(path) ?? path);
     });
   }
 
