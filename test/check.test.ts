@@ -75,7 +75,7 @@ describe("findings against a state", () => {
     expect(found).toEqual(["destructive-block main.tf:7"]);
     expect(findings[0].message).toMatch(/nearest right address is aws_s3_bucket\.logs\.$/);
     expect([warnings, deleted]).toEqual([[], []]);
-    expect((await outcome(dir)).warnings).toMatchObject([{ summary: findings[0].message, place: { line: 7 } }]);
+    expect(await outcome(dir)).toMatchObject({ blocks: ["aws_s3_bucket.lgos -> aws_s3_bucket.logs"], warnings: [] });
   });
 
   describe("crossed blocks", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { release } from "../src/engine/index.ts";
+import { InputError, release } from "../src/engine/index.ts";
 import { block } from "./support/project.ts";
 import { folderWith } from "./support/workspace.ts";
 
@@ -229,4 +229,52 @@ test("what a file holds does not show as the path of an attribute", async () => 
   });
   const report = await release({ dir: folderWith(version("b")), base: folderWith(version("a")), environment: {} });
   expect(report.moves).toMatchObject([{ evidence: [{ attributes: ["name", "tags"] }] }]);
+});
+
+describe("takes for two things", () => {
+  const variables = inputs("names", "primary", "replica", "blue");
+  const queue = (label, name, ...more) => variables + block(`aws_sqs_queue.${label}`, ...more, `name = ${name}`);
+  test.each([
+    ["var.names[var.primary]", "var.names[var.replica]"],
+    ["sort(var.names)[0]", "sort(var.names)[1]"],
+    ['var.blue ? "jobs-blue" : "jobs-green"', 'var.blue ? "jobs-green" : "jobs-blue"'],
+    ['"jobs${var.blue ? "-blue" : ""}"', '"jobs-blue"'],
+    ['file("read/name.txt")', 'file("admin/name.txt")'],
+  ])("%s and %s", async (before, after) => {
+    expect((await changes(queue("orders", before), queue("audit", after))).blocks).toEqual([]);
+  });
+
+  test("a key's values that differ in one branch", async () => {
+    const keyed = (label) =>
+      queue(label, "each.value", `for_each = var.blue ? { q = "shared" } : { q = "${label}-dev" }`);
+    expect((await changes(keyed("orders"), keyed("audit"))).blocks).toEqual([]);
+  });
+
+  test("a variable under two defaults", async () => {
+    const named = (label) => optional("name", `"${label}"`) + block(`aws_sqs_queue.${label}`, "name = var.name");
+    expect((await changes(named("orders"), named("audit"))).blocks).toEqual([]);
+  });
+
+  test("what is read from two accounts", async () => {
+    const read = (label) =>
+      `data "aws_caller_identity" "this" {\nprovider = aws.${label}\n}\n${queue(label, "data.aws_caller_identity.this.account_id")}`;
+    expect((await changes(read("own"), read("foreign"))).blocks).toEqual([]);
+  });
+
+  test("the two halves of a filtered map, which one consumer can both have", async () => {
+    const half = (label, filter) =>
+      block(`aws_sqs_queue.${label}`, `for_each = { for k, v in var.names : k => v${filter} }`, "name = each.key");
+    const before = variables + half("this", " if !v.fifo") + half("fifo", " if v.fifo");
+    expect((await changes(before, variables + half("this", ""))).blocks).toEqual([]);
+  });
+});
+
+test("a long chain of conditions is weighed once, and an endless one is refused", async () => {
+  const chain = (length, link) =>
+    `${inputs("a", "b", "c")}locals {\nl0 = var.a\n${Array.from({ length }, (_, at) => `l${at + 1} = ${link(`local.l${at}`)}\n`).join("")}}\n`;
+  const toggled = (name) =>
+    chain(40, (last) => `${last} ? var.b : var.c`) + block(`a_b.${name}`, "count = local.l40 ? 1 : 0", 'name = "jobs"');
+  expect((await changes(toggled("x"), toggled("y"))).blocks).toEqual(["a_b.x -> a_b.y"]);
+  const deep = (name) => chain(9000, (last) => `lower(${last})`) + block(`a_b.${name}`, "name = local.l9000");
+  await expect(changes(deep("x"), deep("y"))).rejects.toBeInstanceOf(InputError);
 });

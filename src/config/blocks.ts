@@ -153,11 +153,16 @@ export function nestedBodies(json: Json | undefined): JsonObject[] {
   return isJsonObject(json) ? [json] : [];
 }
 
-/** Runs a job, and turns a `BlockError` into an input error that has its line. */
+/** Runs a job. A `BlockError` becomes an input error that has its line, and an overflow of the stack a refusal. */
 export async function locatingErrors<T>(job: () => Promise<T>): Promise<T> {
   try {
     return await job();
   } catch (error) {
+    if (error instanceof RangeError && error.message.includes("call stack"))
+      throw new InputError({
+        summary: "The configuration's expressions build on each other too deeply.",
+        remedy: "Shorten the longest chain of locals or references.",
+      });
     throw error instanceof BlockError ? await error.located() : error;
   }
 }

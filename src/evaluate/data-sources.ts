@@ -1,6 +1,6 @@
 import { formatAddress, type ResourceAddress } from "../model/address.ts";
 import { append } from "../model/collections.ts";
-import type { StoredObject } from "../model/inventory.ts";
+import { localProviderName, type StoredObject } from "../model/inventory.ts";
 import { awaitsPairing, missing } from "../model/unknown.ts";
 import {
   fingerprint,
@@ -66,12 +66,21 @@ export class DataSources {
   read(address: ResourceAddress, provider: string, args: Mapping): Value {
     const id = formatAddress(address);
     const { type } = address.resource;
-    const absent = { ...missing("data", id), type, clues: args, configured: args };
+    // Read through another alias, it is another account's.
+    const source = [type, ...localProviderName(provider).split(".").slice(1)].join(".");
+    const absent = { ...missing("data", id), type: source, clues: args, configured: args };
     if (!isKnown(args)) {
       if (!awaitsPairing(args)) return absent;
       const resume = ([known = null]: readonly Value[]) =>
         isMapping(known) ? this.read(address, provider, known) : absent;
-      return { kind: "unknown", form: "deferred", operation: "data", operands: [args, type], resume, configured: args };
+      return {
+        kind: "unknown",
+        form: "deferred",
+        operation: "data",
+        operands: [args, source],
+        resume,
+        configured: args,
+      };
     }
 
     const fits = (data: StoredObject) =>

@@ -1,4 +1,4 @@
-import type { Instance, StoredObject } from "../model/inventory.ts";
+import { type Instance, localProviderName, type StoredObject } from "../model/inventory.ts";
 import {
   fingerprint,
   isKnown,
@@ -25,7 +25,7 @@ export class ProviderCheck {
     this.#settings = settings;
     const firstOfType = new Map<string, Mapping>();
     for (const [name, own] of settings) {
-      const type = aliasOf(name).replace(/\..*/s, "");
+      const type = localProviderName(name).replace(/\..*/s, "");
       const first = firstOfType.get(type) ?? own;
       firstOfType.set(type, first);
       for (const setting of differing(first, own)) this.#varying.add(setting);
@@ -48,7 +48,7 @@ export class ProviderCheck {
       return isRelocated(
         stored.declared.providerSettings ?? UNSET,
         now,
-        renamed && aliasOf(stored.provider) !== aliasOf(instance.provider),
+        renamed && localProviderName(stored.provider) !== localProviderName(instance.provider),
       );
     const recorded = (setting: string): boolean | undefined => {
       const wanted = instance.arguments.entries.get(setting) ?? now.entries.get(setting) ?? null;
@@ -83,10 +83,6 @@ function isRelocated(before: Mapping, now: Mapping, realiased: boolean): boolean
   // A reusable module has no settings, only the aliases under which its caller passes providers in.
   if (realiased && before.entries.size + now.entries.size === 0) return true;
   return differing(before, now).some((setting) => PLACES.test(setting) && compared(setting));
-}
-
-function aliasOf(provider = ""): string {
-  return provider.replace(/^(?:module\.[^.]+\.)*/, "");
 }
 
 function differing(left: Mapping, right: Mapping): string[] {

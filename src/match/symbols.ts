@@ -15,7 +15,11 @@ export function compareSymbolic(configured: string, stored: string, { path }: Pl
     agree(stored);
     out.conflicts.push({ path, stored, configured, kind: "expression" });
   } else {
-    out.conflicts.push({ path, stored, configured, kind: "text", byInputs: mayBeEqual(configured, stored) });
+    const byInputs = mayBeEqual(configured, stored);
+    // A plain text that fits the other's pattern is what some input gave.
+    if (byInputs && hasSymbol(configured) !== hasSymbol(stored))
+      agree(literalParts(hasSymbol(stored) ? stored : configured).join(" "));
+    out.conflicts.push({ path, stored, configured, kind: "text", byInputs });
   }
 }
 

@@ -34,3 +34,8 @@ export interface Instance {
 export function providerName(module: string, type: string, alias: string): string {
   return [module, type, alias].filter(Boolean).join(".");
 }
+
+/** The same without its module: the type, and any alias. */
+export function localProviderName(name = ""): string {
+  return name.replace(/^(?:module\.[^.]+\.)*/, "");
+}

@@ -60,7 +60,7 @@ export async function evaluateBase(
 }
 
 /** An error names a file, and has to say that it is not the one in the work tree. */
-export async function atBase<T>({ name }: Pick<Base, "name">, read: () => Promise<T>): Promise<T> {
+async function atBase<T>({ name }: Pick<Base, "name">, read: () => Promise<T>): Promise<T> {
   try {
     return await locatingErrors(read);
   } catch (error) {

@@ -7,7 +7,7 @@ import { groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Expansion, Layout } from "../../model/layout.ts";
 import { MAX_CANDIDATES } from "../../model/proposal.ts";
-import { isKnown, isMapping, members, type Value } from "../../model/value.ts";
+import { fingerprint, isKnown, isMapping, members, type Value } from "../../model/value.ts";
 import { type Refusal, simulate } from "../../moves/simulate.ts";
 import { declaredObjects } from "../base/declared-objects.ts";
 import type { Evaluator } from "../evaluator.ts";
@@ -37,7 +37,12 @@ export interface Versions {
 
 export async function outlineVersions(older: Evaluator, newer: Evaluator): Promise<Versions> {
   const [was, is] = [older.root.module.variables, newer.root.module.variables];
-  const sketcher = new Sketcher((name) => was.has(name) === is.has(name));
+  // Under another default, a variable is another value for whoever does not set it.
+  const keepsDefault = (name: string) => {
+    const [before = null, after = null] = [older, newer].map(({ variables }) => variables.get(name));
+    return !isKnown(before) || !isKnown(after) || fingerprint(before) === fingerprint(after);
+  };
+  const sketcher = new Sketcher((name) => was.has(name) === is.has(name) && keepsDefault(name));
   const defaults = [...newer.variables].filter(([name, value]) => !was.has(name) && isKnown(value));
   const switchedOn = defaults.filter(([, value]) => !isOff(value));
   const before = await outlineOf(older, new Map(), sketcher);

@@ -1,4 +1,4 @@
-import { type Condition, exclude } from "../../evaluate/symbolic/exclusion.ts";
+import { type Condition, exclude, ofConsumer } from "../../evaluate/symbolic/exclusion.ts";
 import { configAddress } from "../../model/address.ts";
 import { entryOf, groupBy, memoize } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
@@ -31,7 +31,7 @@ export function matchWithMerges(
   // The instances of a block mostly share one condition, which is then weighed once.
   const distinct = new Map<string, Condition>();
   const conditionOf = memoize(({ address }: StoredObject) => {
-    const condition = before.conditionOf(address);
+    const condition = ofConsumer(before.conditionOf(address));
     return entryOf(distinct, JSON.stringify(condition), () => condition);
   });
   const excluding = (others: readonly StoredObject[]) => {

@@ -23,7 +23,7 @@ function openSteps(outline: Outline, address: Address): Address[] {
   return stepsOf(address).filter((step) => outline.keyedBy(step) !== undefined);
 }
 
-/** Words that are worked out otherwise are other words. A count that is worked out otherwise gives the same indices. */
+/** Words that are worked out otherwise are other words. Counts are rewritten too often for that to say anything. */
 function changesWords(
   before: Outline,
   after: Outline,

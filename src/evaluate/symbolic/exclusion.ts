@@ -1,3 +1,4 @@
+import { entryOf } from "../../model/collections.ts";
 import { isPrimitive, isUnknown, type Primitive, primitiveText, type Value } from "../../model/value.ts";
 import { type Guard, isDeferred } from "./possible.ts";
 import type { Sketcher } from "./sketch.ts";
@@ -14,7 +15,7 @@ export type Condition = readonly (readonly Fact[])[];
 
 export const ALWAYS: Condition = [[]];
 
-/** With more cases than this, a condition is taken to hold always, and so excludes nothing. */
+/** With more cases than this, each operation gives the answer that claims the least. */
 const MAX_CASES = 64;
 
 function contradict(a: Fact, b: Fact): boolean {
@@ -51,13 +52,21 @@ export function without(first: Condition, second: Condition): Condition {
   }, first);
 }
 
+/** What a condition says of a consumer as a whole. One consumer can have elements that meet a filter, and others that fail it. */
+export function ofConsumer(condition: Condition): Condition {
+  return condition.map((facts) => facts.filter(({ subject }) => !/\[\*\]|"\*"|\bkey\(|\bindex\(\)|⟨/.test(subject)));
+}
+
 /** Whether no inputs meet both. */
 export function exclude(left: Condition, right: Condition): boolean {
   return both(left, right).length === 0;
 }
 
 export function conditionOf(when: readonly (readonly Guard[])[], sketcher: Sketcher): Condition {
-  const of = (value: Value, holds: boolean): Condition => {
+  const found = [new Map<Value, Condition>(), new Map<Value, Condition>()] as const;
+  const of = (value: Value, holds: boolean): Condition =>
+    entryOf(found[holds ? 1 : 0], value, () => read(value, holds));
+  const read = (value: Value, holds: boolean): Condition => {
     if (!isUnknown(value)) return (value === true || value === "true") === holds ? ALWAYS : [];
     const fact = (subject: Value, constant: string, is = holds): Condition => {
       const text = sketcher.exactly(subject);

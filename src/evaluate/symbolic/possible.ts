@@ -118,20 +118,37 @@ function makesSet(conversion: Deferred): boolean {
   return isSequence(converted) && converted.kind === "set";
 }
 
-/** What a step into a collection may give. */
+/** What a step into a collection may give. Where it picks one element out of unknown ones, it stays a step. */
 function pick(source: Value, step: Value): Alternative[] {
   return within(alternativesOf(source), (collection): readonly Alternative[] => {
-    if (isDeferred(collection) && collection.operation === "merge")
-      return collection.operands.flatMap((operand) => pick(operand, step));
-    if (!isPrimitive(step) || (isDeferred(collection) && gathered(collection))) {
-      const fits = ({ key }: Entry) =>
-        !isPrimitive(step) || !isPrimitive(key) || primitiveText(key) === primitiveText(step);
-      return within(entriesOf(collection).filter(fits), alternativesOf);
+    const unresolved = [{ value: standing("step", collection, step), guards: [] }];
+    if (!isPrimitive(step)) return isIterator(step) ? within(entriesOf(collection), alternativesOf) : unresolved;
+    if (!isDeferred(collection)) {
+      const found = attempt(() => getIndex(collection, step));
+      return isFailure(found) ? [] : alternativesOf(found);
     }
-    if (isDeferred(collection)) return [{ value: standing("step", collection, step), guards: [] }];
-    const found = attempt(() => getIndex(collection, step));
-    return isFailure(found) ? [] : alternativesOf(found);
+    if (collection.operation === "merge") return collection.operands.flatMap((operand) => pick(operand, step));
+    const fitting = gathered(collection)?.filter(
+      ({ key }) => !isPrimitive(key) || primitiveText(key) === primitiveText(step),
+    );
+    // The first of a list is how a block that may be switched off is read.
+    const isFirst = step === 0 && collection.operation !== "sort";
+    return fitting && (isFirst || fitting.every(({ key }) => isPrimitive(key)))
+      ? within(fitting, alternativesOf)
+      : unresolved;
   });
+}
+
+/** Whether a value is the index, the key or the element of a loop, and so visits each in turn. */
+function isIterator(step: Value): boolean {
+  if (!isUnknown(step) || step.form === "template") return false;
+  if (step.form !== "deferred") return step.path?.at(-1) === ANY_ELEMENT;
+  return step === POSITION || step.operation === "key" || step.operands[1] === ANY_ELEMENT;
+}
+
+/** Any one of several values. */
+export function anyOf(values: readonly Value[]): Value {
+  return values.length === 1 ? (values[0] ?? null) : standing("try", ...values);
 }
 
 /** The elements that a collection may have. */

@@ -4,7 +4,7 @@ import { groupBy } from "../../model/collections.ts";
 import { hasSymbol, symbol } from "../../model/symbol.ts";
 import { isPrimitive, object, primitiveText, type Value } from "../../model/value.ts";
 import { iterator, type Repeat } from "../repetition.ts";
-import { alternativesOf, entriesOf, type Guard, POSITION } from "./possible.ts";
+import { alternativesOf, anyOf, entriesOf, type Guard, POSITION } from "./possible.ts";
 import type { Sketcher } from "./sketch.ts";
 
 /** An instance that a block has under some inputs. */
@@ -60,7 +60,8 @@ function possibleKeys(collection: Value, sketcher: Sketcher): PossibleRepeat[] {
     const isSet = entry.key === POSITION || entry.key === entry.value || typeof entry.key === "number";
     return alternativesOf(isSet ? entry.value : entry.key).map(({ value: key, guards }) => ({
       term: isPrimitive(key) ? primitiveText(key) : sketcher.text(key),
-      symbols: iterator("each", key, isSet ? key : entry.value),
+      key,
+      value: isSet ? key : entry.value,
       guards: [...entry.guards, ...guards],
     }));
   });
@@ -68,7 +69,7 @@ function possibleKeys(collection: Value, sketcher: Sketcher): PossibleRepeat[] {
   const openCount = [...byName.keys()].filter(hasSymbol).length;
   return Array.from(byName, ([name, same]) => ({
     key: hasSymbol(name) && openCount === 1 ? ANY_KEY : name,
-    symbols: same[0]?.symbols ?? new Map(),
+    symbols: iterator("each", same[0]?.key ?? name, anyOf([...new Set(same.map(({ value }) => value))])),
     when: same.map(({ guards }) => guards),
     keyedBy: hasSymbol(name) ? name : undefined,
     presumed: same[0]?.term !== name,

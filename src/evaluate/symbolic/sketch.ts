@@ -59,7 +59,7 @@ export class Sketcher {
     return piecesOf(this.sketch(value)).map(spelled).join("");
   }
 
-  /** A text that is equal only for values that surely are, unlike a sketch. `undefined` where there is none. */
+  /** A text that, unlike a sketch, is equal only for one value, or one of each element. `undefined` where there is none. */
   exactly(value: Value, depth = 0): string | undefined {
     if (isKnown(value)) return fingerprint(value);
     if (!isUnknown(value) || depth > MAX_DEPTH) return undefined;
@@ -78,6 +78,8 @@ export class Sketcher {
     if (value.form === "reference")
       return template([{ ...value, configured: undefined, path: [SELF] }, steps(value).replace(/^\./, "") + CLOSE]);
     if (value.form === "template") return this.#template(value.parts);
+    // Between two plain values, the condition is all that tells one choice from its opposite.
+    if (value.operation === "conditional" && value.operands.slice(1).every(isPrimitive)) return this.#operation(value);
     const alternatives = alternativesOf(value).map((alternative) => alternative.value);
     return alternatives[0] === value ? this.#operation(value) : oneOf(alternatives.map((item) => this.sketch(item)));
   }
@@ -86,7 +88,7 @@ export class Sketcher {
     if (kind === "data") return this.#data(type, clues, path);
     if (kind === "variable") return (this.#isShared(name) ? symbol : wildcard)(`var.${name}${steps({ path })}`);
     if (kind === "module") return symbol(name + steps({ path }));
-    return kind === "file" ? symbol(`file ${name.replace(/.*[/\\]/s, "")}`) : wildcard(kind === "error" ? "" : name);
+    return wildcard(kind === "function" ? name : kind);
   }
 
   /** A data source stands for its arguments, wherever it lives. A document is compared part by part. */
@@ -130,7 +132,16 @@ export class Sketcher {
     if (isDeferred(value) && value.operation === "step" && isPrimitive(step))
       return this.#step(source, [typeof step === "number" ? step : primitiveText(step), ...path]);
     if (isDeferred(value) && value.operation === "data") return this.#data(String(step), source, path);
-    return template([OPEN, ...piecesOf(this.sketch(value)), steps({ path }), CLOSE]);
+    const sketched =
+      isDeferred(value) && value.operation === "step"
+        ? template(
+            applied(
+              "index",
+              [source, step].map((part) => this.sketch(part)),
+            ),
+          )
+        : this.sketch(value);
+    return template([OPEN, ...piecesOf(sketched), steps({ path }), CLOSE]);
   }
 }
 
