@@ -66,16 +66,16 @@ describe("findings against a state", () => {
   });
 
   test.each([
-    ["its object", stored()],
-    ["a likely name", stored("acme-other")],
-  ])("a mistyped destination gets the nearest right address, by %s", async (_, attributes) => {
+    ["its object", stored(), { blocks: ["aws_s3_bucket.lgos -> aws_s3_bucket.logs"], warnings: [] }],
+    ["a likely name", stored("acme-other"), { blocks: [], warnings: [{ place: { line: 7 } }] }],
+  ])("a mistyped destination gets the nearest right address, by %s", async (_, attributes, suggested) => {
     const main = bucket("archive", "acme-archive") + bucket("logs") + moved("aws_s3_bucket.a", "aws_s3_bucket.lgos");
     const dir = project({ "aws_s3_bucket.a": attributes }, main);
     const { found, findings, warnings, deleted } = await checked(dir);
     expect(found).toEqual(["destructive-block main.tf:7"]);
     expect(findings[0].message).toMatch(/nearest right address is aws_s3_bucket\.logs\.$/);
     expect([warnings, deleted]).toEqual([[], []]);
-    expect(await outcome(dir)).toMatchObject({ blocks: ["aws_s3_bucket.lgos -> aws_s3_bucket.logs"], warnings: [] });
+    expect(await outcome(dir)).toMatchObject(suggested);
   });
 
   describe("crossed blocks", () => {
