@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { check } from "../src/engine/index.ts";
 import { block, outcome, stateOf } from "./support/project.ts";
 import { folderWith } from "./support/workspace.ts";
 
@@ -97,6 +98,16 @@ describe("with no state, nothing is moved", () => {
     );
   });
 
+  test("by the default of a variable that is gone", () =>
+    unmoved(
+      `variable "image" {\ndefault = "v1"\n}\n${block("null_resource.server", 'triggers = { image = var.image, zone = "fra1" }')}`,
+      block(
+        "null_resource.app",
+        'for_each = { live = "v2", fallback = "v1" }',
+        'triggers = { image = each.value, zone = "fra1" }',
+      ),
+    ));
+
   test("to a key that rests on a default", async () => {
     const names = 'variable "names" {\ndefault = ["ana", "bruno"]\n}\n';
     const { moves, report } = await against(
@@ -144,6 +155,14 @@ describe("a block with no instances here moves as a whole", () => {
     const { questions } = await against(users("all") + block("aws_iam_user.bot", 'name = "bot"'), users("all"));
     expect(questions).toEqual({});
   });
+});
+
+test("inlining a variable's default leaves the keys that it gave known", async () => {
+  const queues = (key) => block("aws_sqs_queue.q", `for_each = toset([${key}])`, "name = each.key");
+  const base = folderWith({ "main.tf": `variable "env" {\ndefault = "dev"\n}\n${queues("var.env")}` });
+  expect((await check({ dir: folderWith({ "main.tf": queues('"dev"') }), base, environment: {} })).findings).toEqual(
+    [],
+  );
 });
 
 test("the base takes its own version of a variable file", async () => {

@@ -5,6 +5,7 @@ import { ModuleLoader, type ModuleNode } from "../../config/tree.ts";
 import type { Evaluation } from "../../evaluate/inventory.ts";
 import { InputError } from "../../model/diagnostic.ts";
 import type { FileTree } from "../../model/file-tree.ts";
+import { missing, type Reference } from "../../model/unknown.ts";
 import type { Value } from "../../model/value.ts";
 import { diskTree, isWithin, realPath } from "../../sources/disk.ts";
 import type { Base } from "../../sources/git-base.ts";
@@ -24,7 +25,7 @@ export interface Earlier {
 /** Evaluates the root module at the base, with those of the variable files that it has. `undefined` if it is new. */
 export async function evaluateBase(
   base: Base,
-  { files: now, engine, workspace }: Pick<Configuration, "files" | "engine" | "workspace">,
+  { files: now, root: current, engine, workspace }: Pick<Configuration, "files" | "root" | "engine" | "workspace">,
   environment: Environment,
   variables: readonly VariableOption[],
 ): Promise<Earlier | undefined> {
@@ -54,9 +55,28 @@ export async function evaluateBase(
       workspace,
       state: EMPTY_STATE,
     });
-    const evaluation = await evaluator.evaluate({ lookup: (reference) => reference });
+    const isGone = (name: string) => !assignments.has(name) && !current.module.variables.has(name);
+    const evaluation = await evaluateDoubting(evaluator, isGone);
     return { files, root: evaluator.root, variables: evaluator.variables, evaluator, evaluation };
   });
+}
+
+/**
+ * A default is a guess at what was passed, which cancels out only while both sides read the variable. So the text of one
+ * that is gone gives keys, but is kept out of the arguments, where it would pass for evidence.
+ */
+async function evaluateDoubting(evaluator: Evaluator, isGone: (variable: string) => boolean): Promise<Evaluation> {
+  const lookup = (reference: Reference) => reference;
+  const evaluation = await evaluator.evaluate({ lookup });
+  const guesses = [...evaluator.variables].flatMap(([name, value]) =>
+    typeof value === "string" && isGone(name) ? name : [],
+  );
+  if (guesses.length === 0) return evaluation;
+  const variables = new Map(evaluator.variables);
+  for (const name of guesses) variables.set(name, missing("variable", name));
+  const { instances } = await evaluator.evaluate({ lookup, variables });
+  const doubted = new Map(instances.map((instance) => [instance.id, instance]));
+  return { ...evaluation, instances: evaluation.instances.map((instance) => doubted.get(instance.id) ?? instance) };
 }
 
 /** An error names a file, and has to say that it is not the one in the work tree. */
