@@ -1,6 +1,6 @@
 import { locatingErrors } from "../config/blocks.ts";
 import type { Check, CheckReport, Finding } from "../model/check.ts";
-import { groupBy } from "../model/collections.ts";
+import { distinctBy, groupBy } from "../model/collections.ts";
 import { InputError } from "../model/diagnostic.ts";
 import { compareText } from "../model/value.ts";
 import { realPath } from "../sources/disk.ts";
@@ -50,7 +50,7 @@ export async function check(given: CheckRequest = {}): Promise<Check> {
     destroyed: parts.flatMap((part) => part.destroyed),
     created: parts.flatMap((part) => part.created),
     forgotten: parts.flatMap((part) => part.forgotten),
-    warnings: [...new Map(allWarnings.map((warning) => [JSON.stringify(warning), warning])).values()],
+    warnings: distinctBy(allWarnings, (warning) => JSON.stringify(warning)),
   };
   return { ...withPortablePaths(report, folder), folder };
 }

@@ -1,5 +1,5 @@
 import { formatAddress, inAddressOrder } from "../model/address.ts";
-import { entryOf } from "../model/collections.ts";
+import { distinctBy, entryOf } from "../model/collections.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Move, MovedBlock } from "../model/layout.ts";
 import type { Between, FromTo, ReportedBlock, ReportedMove, Suggestion } from "../model/report.ts";
@@ -123,7 +123,5 @@ function placeBlocks(
     const fileOf = (dir: string) => out ?? entryOf(files, dir, () => movedFile(project, dir));
     return (blocks[index] ?? []).map(({ dir, block }) => ({ file: fileOf(dir), ...spell(block) }));
   });
-  return analyses.length === 1
-    ? placed
-    : [...new Map(placed.map((block) => [`${block.file} ${block.from} ${block.to}`, block])).values()];
+  return analyses.length === 1 ? placed : distinctBy(placed, ({ file, from, to }) => `${file} ${from} ${to}`);
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { locatingErrors } from "../config/blocks.ts";
+import { distinctBy } from "../model/collections.ts";
 import type { Located, Report, Suggestion } from "../model/report.ts";
 import { type Analysis, analyse, type Target } from "./analysis.ts";
 import { checkAnswers } from "./answers/check.ts";
@@ -33,15 +34,13 @@ export async function suggestionOf(analyses: readonly Analysis[], request: Reque
   const rest = withoutMoved(await leftovers(analyses), moves);
   const unsettled = rest.questions.length + rest.destroyed.length + rest.unknown.length > 0;
   for (const analysis of analyses) warnings.push(...(await warningsOf(analysis, unsettled)));
-  const distinct = new Map(
-    [...warnings, ...answerWarnings(analyses), ...edits.warnings].map((warning) => [JSON.stringify(warning), warning]),
-  );
+  const allWarnings = [...warnings, ...answerWarnings(analyses), ...edits.warnings];
   return {
     formatVersion: 1,
     engine: analyses[0]?.project.engine ?? "terraform",
     ...PathScreen.of(analyses).report(await withStakes(analyses, { moves, ...rest }, request.environment)),
     ...edits,
-    warnings: [...distinct.values()],
+    warnings: distinctBy(allWarnings, (warning) => JSON.stringify(warning)),
   };
 }
 

@@ -1,4 +1,5 @@
 import { formatAddress } from "../model/address.ts";
+import { distinctBy } from "../model/collections.ts";
 import type { Layout, Move, MovedBlock } from "../model/layout.ts";
 import { declarationsOf } from "./declared.ts";
 import { withBlocks } from "./express.ts";
@@ -70,7 +71,7 @@ function harmless(
   proposed: readonly PlacedBlock[],
 ): PlacedBlock[] {
   const spelled = ({ dir, block }: PlacedBlock) => `${dir} ${formatAddress(block.from)} ${formatAddress(block.to)}`;
-  let kept = [...new Map(proposed.map((placed) => [spelled(placed), placed])).values()];
+  let kept = distinctBy(proposed, spelled);
   while (kept.length > 0) {
     const harmful = new Set(environments.flatMap((environment) => harmIn(environment, [...accepted, ...kept])));
     // Of two blocks that clash, Terraform names one. Neither environment has the better claim.

@@ -36,7 +36,7 @@ export function describeMove({ evidence, differing, stakes }: ReportedMove): str
   return [...evidence.map(describeEvidence), ...edits].join("; ");
 }
 
-export function describeNeed({ kind, name }: Need): string {
+function describeNeed({ kind, name }: Need): string {
   switch (kind) {
     case "variable":
       return `a value for var.${name} (--var, --var-file or TF_VAR_${name})`;

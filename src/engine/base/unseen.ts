@@ -66,6 +66,7 @@ export function unseenMoves(
     withBlocks(comparison.layout, placed),
     rootOnly,
   );
+  if (blocks.length === 0) return { blocks, moves: [] };
   const evidence = new Map(shipped.map((pair) => [configAddress(pair.object.address), pair]));
   const ofObjects = environments.flatMap(({ project, pairing, label }) => {
     const addresses = project.state.objects.map(({ address }) => address);

@@ -1,34 +1,19 @@
 import { join, relative, resolve } from "node:path";
 import { moduleFileNames, type Origin, placeOf } from "../../config/blocks.ts";
-import type { ModuleCall, Resource } from "../../config/module.ts";
 import type { ModuleNode } from "../../config/tree.ts";
 import type { Address } from "../../model/address.ts";
 import type { Place } from "../../model/diagnostic.ts";
+import { stepsOf } from "../../model/steps.ts";
 import { isWithin } from "../../sources/disk.ts";
 import type { Analysis } from "../analysis.ts";
 import { movedFile } from "../block-files.ts";
-import { blockAt, moduleAt } from "../declarations.ts";
+import { declarationOf } from "../declarations.ts";
 import type { Project } from "../project.ts";
-
-export interface Declared<Block = Resource | ModuleCall> {
-  /** The module that holds the block. */
-  readonly node: ModuleNode;
-  readonly block: Block;
-}
-
-/** As `blockAt`, for the address of a module too. */
-export function declarationOf(root: ModuleNode, address: Address): Declared | undefined {
-  const { module, resource } = address;
-  const node = moduleAt(root, { module: resource ? module : module.slice(0, -1) });
-  const block = resource ? blockAt(root, { module, resource }) : node?.module.calls.get(module.at(-1)?.name ?? "");
-  return node && block && { node, block };
-}
 
 /** The block of an address in the user's own code. For one that is gone, where it stood at the base, or else near it. */
 export async function placeOfAddress({ project, evaluator }: Analysis, address: Address): Promise<Required<Place>> {
   const { files, earlier, engine } = project;
-  const calls = address.module.map((_, depth) => ({ module: address.module.slice(0, depth + 1) }));
-  const steps = address.resource ? [...calls, address] : calls;
+  const steps = stepsOf(address);
   const ownAlong = (root: ModuleNode) =>
     steps.flatMap((step) => declarationOf(root, step) ?? []).filter(({ node }) => node.own);
   const [now, before] = [ownAlong(evaluator.root), earlier ? ownAlong(earlier.root) : []];

@@ -1,7 +1,7 @@
 import type { ModuleCall } from "../../config/module.ts";
 import { entryOf, memoize } from "../../model/collections.ts";
 import type { Engine } from "../../model/layout.ts";
-import type { Declared } from "./places.ts";
+import type { Declared } from "../declarations.ts";
 import { NULL, type Term, Terms, term, termOf, type Version } from "./terms.ts";
 
 /** `edited`: instances may come and go, and those that stay keep their addresses. */

@@ -9,9 +9,9 @@ import { addressAt, instancePath, isWhole, type Path, pathId } from "../../moves
 import { indexBy, type Statement, statementsOf } from "../../moves/statement.ts";
 import type { Analysis } from "../analysis.ts";
 import type { Earlier } from "../base/open.ts";
+import { declarationOf } from "../declarations.ts";
 import { removalsOf } from "../existing.ts";
 import { surroundings } from "../unknown-blocks.ts";
-import { declarationOf } from "./places.ts";
 import { Rekeying } from "./rekeying.ts";
 
 /** A new or changed block, into or within which something may have moved unseen. */

@@ -5,7 +5,8 @@ import type { Finding } from "../../model/check.ts";
 import { append, groupBy } from "../../model/collections.ts";
 import type { Destroyed } from "../../model/report.ts";
 import { describeNeeds } from "../../output/phrases.ts";
-import { declarationOf, placeOfAddress } from "./places.ts";
+import { declarationOf } from "../declarations.ts";
+import { placeOfAddress } from "./places.ts";
 import { addressOf, andOthers, type Scene } from "./scene.ts";
 import { type Suspect, suspicionOf } from "./suspects.ts";
 

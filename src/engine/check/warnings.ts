@@ -2,9 +2,9 @@ import { placeOf } from "../../config/blocks.ts";
 import { configAddress } from "../../model/address.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { Analysis } from "../analysis.ts";
+import { declarationOf } from "../declarations.ts";
 import { contradictedBlocks } from "./contradictions.ts";
 import { destructiveBlocks } from "./faults.ts";
-import { declarationOf } from "./places.ts";
 
 /** What `check` would hold against the existing blocks, up to a number of each kind. */
 export async function blockWarnings(analysis: Analysis, limit: number): Promise<Diagnostic[]> {

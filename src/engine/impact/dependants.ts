@@ -1,7 +1,7 @@
 import { identifiersOf } from "../../match/identity.ts";
 import { isSetting, textsIn } from "../../match/spelling.ts";
 import { configAddress } from "../../model/address.ts";
-import { append, entryOf, take } from "../../model/collections.ts";
+import { append, distinctBy, entryOf, take } from "../../model/collections.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
 import { type Dependant, type Dependants, MAX_DEPENDANTS } from "../../model/stakes.ts";
 import { SELF } from "../../model/symbol.ts";
@@ -73,7 +73,7 @@ export function holdersOf(
   for (const { instance, paths } of owners.size > 0 ? changes.values() : []) {
     const holder = placement.get(instance.id);
     if (!holder) continue;
-    for (const path of new Map(paths.map((steps) => [steps.join("."), steps])).values()) {
+    for (const path of distinctBy(paths, (steps) => steps.join("."))) {
       const texts = valuesAlong(holder.attributes, path).flatMap((value) => textsIn(value));
       const keys = texts.flatMap((text) =>
         isSetting(text) ? holder.dependencies.map((block) => `${block} ${text}`) : text,

@@ -4,7 +4,7 @@ import type { SourceFile } from "../../config/blocks.ts";
 import type { Module } from "../../config/module.ts";
 import { allNodes, type ModuleNode } from "../../config/tree.ts";
 import { type Address, formatAddress } from "../../model/address.ts";
-import { groupBy } from "../../model/collections.ts";
+import { distinctBy, groupBy } from "../../model/collections.ts";
 import { decodeText } from "../../model/json.ts";
 import type { Expansion, Layout, MovedBlock } from "../../model/layout.ts";
 import { isWithin } from "../../sources/disk.ts";
@@ -35,7 +35,7 @@ function originalOf({ unit, files }: Project, { dir, own }: ModuleNode, { path, 
 export function ownBlocks(project: Project): Map<MovedBlock, OwnBlock> {
   const root = realpathSync(project.location.dir);
   const blocks = new Map<MovedBlock, OwnBlock>();
-  for (const node of new Map(allNodes(project.root).map((each) => [each.module, each])).values()) {
+  for (const node of distinctBy(allNodes(project.root), ({ module }) => module)) {
     for (const [source, inFile] of groupBy(node.module.moved, ({ origin }) => origin.file)) {
       const file = originalOf(project, node, source);
       if (!file) continue;

@@ -3,9 +3,9 @@ import type { ModuleNode } from "../../config/tree.ts";
 import { type Address, configAddress, parseAddress } from "../../model/address.ts";
 import type { Rekeyed } from "../../model/module-changes.ts";
 import type { ConsumerMove } from "../../model/release.ts";
+import { stepsOf } from "../../model/steps.ts";
 import { addressAt, instancePath } from "../../moves/path.ts";
 import { blockAt, moduleAt } from "../declarations.ts";
-import { stepsOf } from "../versions/steps.ts";
 import type { Chains } from "./chains.ts";
 import type { ModuleComparison } from "./compare.ts";
 

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import { placeOf } from "../../config/blocks.ts";
 import { formatAddress } from "../../model/address.ts";
+import { distinctBy } from "../../model/collections.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { isOwn, type NestedRelease, type ReleaseFinding } from "../../model/release.ts";
 import type { ReportedBlock } from "../../model/report.ts";
@@ -13,7 +14,7 @@ const named = ({ block: { from, to } }: Link) => `from ${formatAddress(from)} to
 
 /** A block that several modules reach is reported once. */
 function distinct<T extends Link>(links: readonly T[]): T[] {
-  return [...new Map(links.map((link) => [link.id, link])).values()];
+  return distinctBy(links, ({ id }) => id);
 }
 
 /** A caller's block may lead on from that of a module it calls, so a block has to fail in all that reach it. */

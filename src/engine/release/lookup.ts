@@ -1,9 +1,10 @@
 import { type Address, formatAddress } from "../../model/address.ts";
 import type { Answer } from "../../model/answer.ts";
+import { distinctBy } from "../../model/collections.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
+import { wholeOf } from "../../model/steps.ts";
 import type { VersionComparison } from "../versions/compare.ts";
 import { spell, visible } from "../versions/spelling.ts";
-import { wholeOf } from "../versions/steps.ts";
 
 // From the addresses of a report, which leave out the keys that a consumer chooses, back to what was compared.
 
@@ -24,7 +25,10 @@ export function objectsAt({ standings }: VersionComparison, address: string): St
 /** Those that only a new input switches on are among them, where the matcher has found them. */
 export function instancesAt({ after, pairs, questions }: VersionComparison, address: string): Instance[] {
   const found = [...pairs, ...questions.flatMap(({ candidates }) => candidates)].map(({ instance }) => instance);
-  return at([...new Map([...found, ...after.instances].map((instance) => [instance.id, instance])).values()], address);
+  return at(
+    distinctBy([...found, ...after.instances], ({ id }) => id),
+    address,
+  );
 }
 
 /** No pattern leads to a key that the consumer chooses, so an answer has to name what stands for it. */

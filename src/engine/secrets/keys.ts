@@ -5,7 +5,7 @@ import type { Evaluation, Unexpanded } from "../../evaluate/inventory.ts";
 import { textsIn } from "../../match/spelling.ts";
 import { wordKeys } from "../../model/address.ts";
 import { inputsBehindKeys } from "../assumptions.ts";
-import { blockAt, moduleAt } from "../declarations.ts";
+import { declarationOf } from "../declarations.ts";
 import type { Evaluator } from "../evaluator.ts";
 import { isSensitive } from "./arguments.ts";
 
@@ -52,8 +52,7 @@ function refuseAsKeys(root: ModuleNode, { instances }: Evaluation, secrets: read
   }
 }
 
-function restsOnSecret(root: ModuleNode, { address: { module, resource } }: Unexpanded): boolean {
-  const node = moduleAt(root, { module: resource ? module : module.slice(0, -1) });
-  const block = resource ? blockAt(root, { module, resource }) : node?.module.calls.get(module.at(-1)?.name ?? "");
+function restsOnSecret(root: ModuleNode, { address }: Unexpanded): boolean {
+  const { node, block } = declarationOf(root, address) ?? {};
   return node !== undefined && block?.repetition !== undefined && isSensitive(node, block.repetition.expression);
 }

@@ -1,16 +1,16 @@
 import { FURTHER_INDEX, isOpenKey } from "../../evaluate/symbolic/repeats.ts";
 import { type Address, formatAddress, type InstanceKey, type ResourceAddress } from "../../model/address.ts";
-import { groupBy } from "../../model/collections.ts";
+import { distinctBy, groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import type { Layout, Move } from "../../model/layout.ts";
 import type { Pair } from "../../model/proposal.ts";
+import { lastKey, stepsOf } from "../../model/steps.ts";
 import { withBlocks } from "../../moves/express.ts";
 import { expressAcrossTypes } from "../../moves/retype.ts";
 import { simulate } from "../../moves/simulate.ts";
 import type { PlacedBlock } from "../../moves/statement.ts";
 import type { Standing } from "../existing.ts";
 import type { Outline } from "./outline.ts";
-import { lastKey, stepsOf } from "./steps.ts";
 
 export interface Shipment {
   readonly blocks: readonly PlacedBlock[];
@@ -44,11 +44,10 @@ export function shipment(
   for (const round of rounds(pairs, standings)) {
     const moves = round.flatMap((pair) => carried.get(pair) ?? []);
     const idle = round.flatMap((pair) => (missed.has(pair) ? pair.object.address : []));
-    const objects = distinct([
-      ...moves.map(({ from }) => from),
-      ...idle,
-      ...others.map(({ object }) => object.address),
-    ]);
+    const objects = distinctBy(
+      [...moves.map(({ from }) => from), ...idle, ...others.map(({ object }) => object.address)],
+      formatAddress,
+    );
     const earlier = withBlocks(layout, blocks);
     const expressed = expressAcrossTypes({ objects, pairs: moves, pinned, layout: earlier, rootOnly });
     const sayable = expressed.blocks.filter(({ block }) => ![block.from, block.to].some(namesOpenKey));
@@ -68,10 +67,6 @@ export function shipment(
     }
   }
   return { blocks, shipped: [...shipped], unshipped: [...missed] };
-}
-
-function distinct(addresses: readonly ResourceAddress[]): ResourceAddress[] {
-  return [...new Map(addresses.map((address) => [formatAddress(address), address])).values()];
 }
 
 function namesOpenKey(address: Address): boolean {

@@ -1,8 +1,9 @@
 import { type Address, formatAddress, inAddressOrder, type ModuleInstance } from "../../model/address.ts";
-import { append, entryOf } from "../../model/collections.ts";
+import { append, distinctBy, entryOf } from "../../model/collections.ts";
 import type { ModuleChanges } from "../../model/module-changes.ts";
 import type { Pair } from "../../model/proposal.ts";
 import type { Addressed } from "../../model/report.ts";
+import { expansionAt, lastKey, stepsOf, withKey } from "../../model/steps.ts";
 import { isDeclared } from "../../moves/declared.ts";
 import type { Standing } from "../existing.ts";
 import { surroundings } from "../unknown-blocks.ts";
@@ -12,7 +13,6 @@ import type { Outline } from "./outline.ts";
 import { questionsOf } from "./questions.ts";
 import { rekeyedOf } from "./rekeyed.ts";
 import { spell, spellIn, visible } from "./spelling.ts";
-import { expansionAt, lastKey, stepsOf, withKey } from "./steps.ts";
 
 /** A comparison in the module's own addresses. `fileOf` gives the file for the new blocks of a folder. */
 export function changesOf(comparison: VersionComparison, fileOf: (dir: string) => string): ModuleChanges {
@@ -30,10 +30,10 @@ export function changesOf(comparison: VersionComparison, fileOf: (dir: string) =
   const forgotten = left.flatMap(({ object, fate }) => (fate === "forgotten" ? object : []));
   const created = after.instances.filter(({ id }) => !taken.has(id));
   // Of the questions that read alike, the first speaks for all.
-  const distinct = new Map([...questions.values()].reverse().map((question) => [question.from, question]));
+  const distinct = distinctBy([...questions.values()].reverse(), ({ from }) => from);
   return {
     moves: movesOf(comparison),
-    questions: inAddressOrder([...distinct.values()], ({ from }) => from),
+    questions: inAddressOrder(distinct, ({ from }) => from),
     destroyed: listed(before, lost).map((entry) =>
       confirmed.has(entry.address) ? { ...entry, confirmed: true } : entry,
     ),

@@ -1,11 +1,12 @@
 import { both, type Condition, without } from "../../evaluate/symbolic/exclusion.ts";
 import { inAddressOrder } from "../../model/address.ts";
+import { distinctBy } from "../../model/collections.ts";
 import type { Narrowed } from "../../model/module-changes.ts";
 import type { Pair } from "../../model/proposal.ts";
+import { stepsOf, wholeOf } from "../../model/steps.ts";
 import { variablesIn } from "../../model/symbol.ts";
 import type { VersionComparison } from "./compare.ts";
 import { spell, visible } from "./spelling.ts";
-import { stepsOf, wholeOf } from "./steps.ts";
 
 /** The blocks that keep their objects for some consumers, and surely lose some for others. */
 export function narrowedOf(comparison: VersionComparison): Narrowed[] {
@@ -21,8 +22,8 @@ export function narrowedOf(comparison: VersionComparison): Narrowed[] {
     const address = spell(wholeOf(visible(pair.object.address)));
     return terms.length > 0 ? { address, variables: variablesIn(terms.join(" ")) } : [];
   });
-  const distinct = new Map(entries.map((entry) => [entry.address, entry]));
-  return inAddressOrder([...distinct.values()], ({ address }) => address);
+  const distinct = distinctBy(entries, ({ address }) => address);
+  return inAddressOrder(distinct, ({ address }) => address);
 }
 
 /** What decides who loses an object. Nothing, where none is sure to be lost. */

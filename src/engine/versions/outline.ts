@@ -6,11 +6,11 @@ import { FURTHER_INDEX, type PossibleRepeat, possibleRepeats } from "../../evalu
 import type { Sketcher } from "../../evaluate/symbolic/sketch.ts";
 import { type Address, formatAddress, type ModuleInstance, type ResourceAddress } from "../../model/address.ts";
 import type { Instance } from "../../model/inventory.ts";
+import { lastKey, stepsOf, withKey } from "../../model/steps.ts";
 import { missing } from "../../model/unknown.ts";
 import type { Value } from "../../model/value.ts";
 import { sketched } from "../base/declared-objects.ts";
 import type { Evaluator } from "../evaluator.ts";
-import { lastKey, stepsOf, withKey } from "./steps.ts";
 
 /** All that one version of a module may declare, whatever its inputs. */
 export interface Outline {

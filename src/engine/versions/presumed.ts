@@ -1,8 +1,8 @@
 import { FURTHER_INDEX, isOpenKey } from "../../evaluate/symbolic/repeats.ts";
 import { type Address, formatAddress, type InstanceKey, type ResourceAddress } from "../../model/address.ts";
 import type { Layout } from "../../model/layout.ts";
+import { expansionAt, lastKey, stepsOf, withKey } from "../../model/steps.ts";
 import type { Standing } from "../existing.ts";
-import { expansionAt, lastKey, stepsOf, withKey } from "./steps.ts";
 
 /**
  * A block that keeps its name, and has one instance on each side, is presumed to be the same object when only its way of

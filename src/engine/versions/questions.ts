@@ -3,11 +3,11 @@ import { groupBy } from "../../model/collections.ts";
 import type { StoredObject } from "../../model/inventory.ts";
 import { type Candidate, MAX_CANDIDATES } from "../../model/proposal.ts";
 import type { ReportedQuestion } from "../../model/report.ts";
+import { expansionAt, wholeOf } from "../../model/steps.ts";
 import { instanceMoves } from "./blocks.ts";
 import type { VersionComparison } from "./compare.ts";
 import { remoteHomes } from "./remote.ts";
 import { spell, spellMove } from "./spelling.ts";
-import { expansionAt, wholeOf } from "./steps.ts";
 
 /** The question about each object that has one. The objects of a block may have the same. */
 export function questionsOf(comparison: VersionComparison): Map<StoredObject, ReportedQuestion> {

@@ -1,21 +1,22 @@
 import { isReworked } from "../../match/symbols.ts";
 import { type Address, configAddress, inAddressOrder } from "../../model/address.ts";
+import { distinctBy } from "../../model/collections.ts";
 import type { Layout } from "../../model/layout.ts";
 import type { Rekeyed } from "../../model/module-changes.ts";
 import type { Pair } from "../../model/proposal.ts";
+import { expansionAt, lastKey, stepsOf } from "../../model/steps.ts";
 import { hasWildcard, variablesIn } from "../../model/symbol.ts";
 import type { VersionComparison } from "./compare.ts";
 import type { Outline } from "./outline.ts";
 import { visible } from "./spelling.ts";
-import { expansionAt, lastKey, stepsOf } from "./steps.ts";
 
 /** The moves that each consumer has to work out from their own state, one entry for each block or call. */
 export function rekeyedOf(comparison: VersionComparison): Rekeyed[] {
   const { before, after, pairs, unshipped } = comparison;
   const reworded = pairs.filter((pair) => changesWords(before, after, pair));
   const entries = [...unshipped, ...reworded].map((pair) => entryOf(comparison, pair));
-  const distinct = new Map(entries.map((entry) => [`${entry.from} ${entry.to}`, entry]));
-  return inAddressOrder([...distinct.values()], ({ from }) => from);
+  const distinct = distinctBy(entries, ({ from, to }) => `${from} ${to}`);
+  return inAddressOrder(distinct, ({ from }) => from);
 }
 
 /** The steps of an address whose keys a consumer chooses. */

@@ -3,13 +3,13 @@ import { textsIn } from "../../match/spelling.ts";
 import { formatAddress, type ModuleInstance, type ResourceAddress } from "../../model/address.ts";
 import type { Answer } from "../../model/answer.ts";
 import type { Instance, StoredObject } from "../../model/inventory.ts";
+import { stepsOf } from "../../model/steps.ts";
 import { object } from "../../model/value.ts";
 import { claimFinder } from "../answers/claims.ts";
 import { moduleAt } from "../declarations.ts";
 import type { Standing } from "../existing.ts";
 import type { VersionComparison } from "./compare.ts";
 import { CALL, callAddress, type Outline } from "./outline.ts";
-import { stepsOf } from "./steps.ts";
 
 /**
  * Where an object would be, under its own type and name, in each module that is not installed and that is new or has

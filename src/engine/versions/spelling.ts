@@ -1,8 +1,8 @@
 import { isOpenKey } from "../../evaluate/symbolic/repeats.ts";
 import { type Address, formatKey, type InstanceKey } from "../../model/address.ts";
 import type { FromTo } from "../../model/report.ts";
+import { lastKey, wholeOf } from "../../model/steps.ts";
 import { CALL, type Outline } from "./outline.ts";
-import { lastKey, wholeOf } from "./steps.ts";
 
 /** The call itself, for the instance that stands for its contents. */
 export function visible(address: Address): Address {

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../model/collections.ts";
 import {
   compareText,
   fingerprint,
@@ -85,7 +86,7 @@ export const listFunctions: Builtins = {
   chunklist: fixed([anyList, int], chunklist),
   compact: fixed([compactable], ({ items }) => list(items.map(toTextLater).filter(Boolean))),
   concat: variadic([ordered], ordered, (first, rest) => concat([first, ...rest])),
-  distinct: fixed([knownList], (items) => list([...new Map(items.map((item) => [fingerprint(item), item])).values()])),
+  distinct: fixed([knownList], (items) => list(distinctBy(items, fingerprint))),
   element: fixed([ordered, int], element),
   flatten: fixed([flattenable], flatten),
   length: fixed([shaped], length),

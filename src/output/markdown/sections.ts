@@ -1,4 +1,4 @@
-import { groupBy } from "../../model/collections.ts";
+import { distinctBy, groupBy } from "../../model/collections.ts";
 import type { Diagnostic, Place } from "../../model/diagnostic.ts";
 import type { Addressed, Located, Report } from "../../model/report.ts";
 import { type AtStake, byConsequence, type Forecast } from "../../model/stakes.ts";
@@ -111,7 +111,7 @@ export class Sections {
   /** Takes the HCL for each file. It is cut only between blocks. */
   blocks(texts: Iterable<readonly [file: string, text: string]>): string {
     const all = [...texts].flatMap(([file, text]) => text.split(/(?<=^\}\n)\n/m).map((block) => ({ file, block })));
-    const distinct = [...new Map(all.map((item) => [`${item.file}\n${item.block}`, item])).values()];
+    const distinct = distinctBy(all, ({ file, block }) => `${file}\n${block}`);
     const render = (shown: Readonly<typeof distinct>) =>
       paragraphs(
         ...Array.from(

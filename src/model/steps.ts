@@ -1,5 +1,5 @@
-import { type Address, formatAddress, type InstanceKey } from "../../model/address.ts";
-import type { Expansion, Layout } from "../../model/layout.ts";
+import { type Address, formatAddress, type InstanceKey } from "./address.ts";
+import type { Expansion, Layout } from "./layout.ts";
 
 /** Each module instance around an instance, and then the instance. */
 export function stepsOf({ module, resource }: Address): Address[] {
