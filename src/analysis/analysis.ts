@@ -7,6 +7,7 @@ import { type Assumed, restingOnDefaults } from "./assumptions.ts";
 import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
 import { withoutSecrets } from "./sensitive-keys.ts";
 import { matchAcrossTypes } from "./successors.ts";
+import { allStaying } from "./unchanged.ts";
 import { divertedByVariableFiles } from "./variable-files.ts";
 import type { VersionComparison } from "./versions/compare.ts";
 import { compareUnseen } from "./versions/unseen.ts";
@@ -43,7 +44,8 @@ export async function analyse(target: Target, guests: MatchInput["objects"] = []
   };
 
   const evaluator = Evaluator.create(project);
-  const found = pairUp(project, evaluator, matcher);
+  const isPlain = project.stateless && answers.length + guests.length === 0;
+  const found = pairUp(project, evaluator, (input) => (isPlain && allStaying(input, matcher)) || matcher(input));
   const pairing = { ...found, evaluation: withoutSecrets(evaluator, found.evaluation) };
   const onDefaults = restingOnDefaults(project, evaluator, pairing);
   const assumed = divertedByVariableFiles(project, evaluator, matcher, pairing, onDefaults);

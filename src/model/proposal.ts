@@ -30,6 +30,8 @@ export interface Pair {
   readonly evidence: readonly Evidence[];
   /** The attributes that the configuration changes. */
   readonly differing: readonly string[];
+  /** Set where no object moves, and the instance has exactly the arguments that the older configuration gave it. */
+  readonly unchanged?: boolean;
 }
 
 /** Whether the object is paired with the address that Terraform would leave it at. */

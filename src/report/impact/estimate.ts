@@ -52,7 +52,7 @@ export function estimate(
   for (const { object, instance } of analysis.sure)
     if (forgotten.has(object) && isImportTarget(evaluation.imports, instance)) unmoved.set(instance.id, object);
   const agreeing = new Map(
-    analysis.sure.flatMap((pair) => (pair.differing.length === 0 ? [[pair.instance, pair.object]] : [])),
+    analysis.sure.flatMap((pair) => (pair.differing.length === 0 ? [[pair.instance, pair]] : [])),
   );
   const parts = new Set(splitsOf(analysis).map(({ instance }) => instance));
 
@@ -60,8 +60,9 @@ export function estimate(
     const assessor = new Assessor(analysis, placement);
     const edit = (instance: Instance, object: StoredObject): EstimatedChange | undefined => {
       // What the matcher found to agree can differ now only where it reads another object.
-      const agrees = agreeing.get(instance) === object;
-      if (agrees && isSettled(instance.arguments)) return undefined;
+      const pair = agreeing.get(instance);
+      const agrees = pair?.object === object;
+      if (agrees && (pair.unchanged || isSettled(instance.arguments))) return undefined;
       const args = agrees
         ? mapping([...instance.arguments.entries].filter(([, value]) => !isSettled(value)))
         : instance.arguments;
