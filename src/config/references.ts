@@ -1,6 +1,14 @@
 import { childrenOf, type Expression, placeAt, SPLAT_ELEMENT } from "../hcl/index.ts";
-import { closest, configAddress, type Diagnostic, distinctBy, formatAddress, type Place } from "../model/index.ts";
-import type { Body, Condition, Declaration, ModuleCall, Resource } from "./module.ts";
+import {
+  closest,
+  configAddress,
+  type Diagnostic,
+  distinctBy,
+  formatAddress,
+  memoize,
+  type Place,
+} from "../model/index.ts";
+import type { Body, Condition, Declaration, Module, ModuleCall, Resource } from "./module.ts";
 import { placeOf } from "./origin.ts";
 import { allNodes, type ModuleNode } from "./tree.ts";
 
@@ -113,22 +121,26 @@ function collectBody(body: Body, bound: readonly string[], found: Mention[]): vo
   }
 }
 
-export function mentionsIn(...expressions: readonly (Expression | undefined)[]): Mention[] {
+const mentionsInOne = memoize((expression: Expression): readonly Mention[] => {
   const found: Mention[] = [];
-  for (const expression of expressions) if (expression) collect(expression, [], found);
+  collect(expression, [], found);
   return found;
+});
+
+export function mentionsIn(...expressions: readonly (Expression | undefined)[]): Mention[] {
+  return expressions.flatMap((expression) => (expression ? mentionsInOne(expression) : []));
 }
 
-export function mentionsOf(block: Resource | ModuleCall): Mention[] {
+export const mentionsOf = memoize((block: Resource | ModuleCall): readonly Mention[] => {
   const found = mentionsIn(block.repetition?.expression);
   for (const expression of [...block.ordering, ...("inputs" in block ? block.inputs.values() : [])])
     collect(expression, [], found);
   if ("body" in block) collectBody(block.body, [], found);
   return found;
-}
+});
 
 /** What a mention leads on to, and in which module. */
-function follow(node: ModuleNode, { kind, name, output }: Mention): [ModuleNode, Mention[]][] {
+function follow(node: ModuleNode, { kind, name, output }: Mention): [ModuleNode, readonly Mention[]][] {
   if (kind === "local") return [[node, mentionsIn(node.module.locals.get(name)?.value)]];
   if (kind === "var" && node.caller) {
     const { inputs, repetition } = node.caller.call;
@@ -183,21 +195,32 @@ export function staleReferences(root: ModuleNode): StaleReference[] {
       .reverse(),
     ({ module }) => module,
   );
-  return nodes
-    .reverse()
-    .flatMap((node) => distinctBy(staleIn(node), ({ name, place }) => `${name} ${place.file}:${place.line}`));
+  return nodes.reverse().flatMap((node) =>
+    staleIn(node.module).map(({ misleads, ...reference }) => ({
+      ...reference,
+      node,
+      misleads: misleads === "callers" ? node.caller !== undefined : misleads,
+    })),
+  );
 }
 
-function staleIn(node: ModuleNode): StaleReference[] {
-  const { module } = node;
+/** An output misleads only where the module is called. */
+type StaleInModule = Pick<StaleReference, "name" | "place"> & { readonly misleads: boolean | "callers" };
+
+const staleIn = memoize((module: Module): StaleInModule[] => {
   const declared = { var: module.variables, local: module.locals, module: module.calls, resource: module.resources };
-  const found: StaleReference[] = [];
-  const check = ({ origin }: Declaration, mentions: readonly Mention[], misleads = false, scoped?: string) => {
+  const found: StaleInModule[] = [];
+  const check = (
+    { origin }: Declaration,
+    mentions: readonly Mention[],
+    misleads: StaleInModule["misleads"] = false,
+    scoped?: string,
+  ) => {
     for (const { kind, name, start } of mentions) {
       if (kind === "workspace" || declared[kind].has(name) || name === scoped) continue;
       // An override file's offsets are not those of the block's own file.
       const place = origin.overrides.length > 0 ? placeOf(origin) : placeAt(origin.file, start);
-      found.push({ node, name: kind === "resource" ? name : `${kind}.${name}`, place, misleads });
+      found.push({ name: kind === "resource" ? name : `${kind}.${name}`, place, misleads });
     }
   };
   const checkConditions = (conditions: readonly Condition[], scoped?: string) => {
@@ -210,7 +233,7 @@ function staleIn(node: ModuleNode): StaleReference[] {
     checkConditions([...block.preconditions, ...block.postconditions]);
   for (const local of module.locals.values()) check(local, mentionsIn(local.value), true);
   for (const output of module.outputs.values()) {
-    check(output, mentionsIn(output.value), node.caller !== undefined);
+    check(output, mentionsIn(output.value), "callers");
     check(output, mentionsIn(...output.dependsOn));
     checkConditions(output.preconditions);
   }
@@ -225,8 +248,8 @@ function staleIn(node: ModuleNode): StaleReference[] {
     check(provider, mentions);
   }
   for (const block of module.imports) check(block, mentionsIn(block.to, block.id, block.identity, block.forEach));
-  return found;
-}
+  return distinctBy(found, ({ name, place }) => `${name} ${place.file}:${place.line}`);
+});
 
 /** `successor` is what the matching has found it to be. Otherwise the module's own `moved` blocks or a close name tell. */
 export function describeStale(

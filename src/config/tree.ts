@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { posix, resolve } from "node:path";
 import {
   type Engine,
   entryOf,
@@ -9,6 +9,7 @@ import {
   MAX_CALLS,
   type ModuleSource,
   moreThan,
+  SharedResults,
 } from "../model/index.ts";
 import { decodeModule } from "./decode.ts";
 import { moduleFileNames, parseModuleFile, readSourceFile } from "./files.ts";
@@ -29,9 +30,16 @@ export interface ModuleNode {
   readonly children: ReadonlyMap<string, ModuleNode>;
 }
 
-/** The module in one folder, without those that it calls. */
-export function readModule(files: FileTree, dir: string, engine: Engine, parse = parseModuleFile): Module {
-  return decodeModule(moduleFileNames(files, dir, engine).map((name) => parse(readSourceFile(files, dir, name))));
+const modules = new SharedResults<Module>();
+
+/** The module in one folder, without those that it calls. The same files give the same object. */
+export function readModule(files: FileTree, dir: string, engine: Engine): Module {
+  const trees = moduleFileNames(files, dir, engine).map((name) => parseModuleFile(readSourceFile(files, dir, name)));
+  return modules.get(
+    resolve(files.root, dir),
+    (module) => module.files.length === trees.length && module.files.every((tree, index) => tree === trees[index]),
+    () => decodeModule(trees),
+  );
 }
 
 /** A module with all that it calls. */
@@ -43,14 +51,9 @@ export interface LoadedConfig {
   readonly loader: Pick<ModuleLoader, "loadTree">;
 }
 
-/** The one way from a folder to a module tree. `installed` are the downloads that its calls may use, and `parse` may be a cache. */
-export function loadConfig(
-  files: FileTree,
-  engine: Engine,
-  installed: readonly InstalledModule[] = [],
-  parse = parseModuleFile,
-): LoadedConfig {
-  const loader = new ModuleLoader(files, engine, installed, parse);
+/** The one way from a folder to a module tree. `installed` are the downloads that its calls may use. */
+export function loadConfig(files: FileTree, engine: Engine, installed: readonly InstalledModule[] = []): LoadedConfig {
+  const loader = new ModuleLoader(files, engine, installed);
   return { files, engine, loader, root: loader.loadTree(new Map()) };
 }
 
@@ -68,10 +71,8 @@ class ModuleLoader {
   readonly #files: FileTree;
   readonly #engine: Engine;
   readonly #installed: readonly InstalledModule[];
-  readonly #parse: typeof parseModuleFile;
 
-  constructor(files: FileTree, engine: Engine, installed: readonly InstalledModule[], parse: typeof parseModuleFile) {
-    this.#parse = parse;
+  constructor(files: FileTree, engine: Engine, installed: readonly InstalledModule[]) {
     this.#files = files;
     this.#engine = engine;
     this.#installed = installed;
@@ -100,7 +101,7 @@ class ModuleLoader {
     caller: ModuleNode["caller"],
     sources: ReadonlyMap<string, ModuleSource>,
   ): ModuleNode {
-    const module = entryOf(this.#modules, dir, () => readModule(this.#files, dir, this.#engine, this.#parse));
+    const module = entryOf(this.#modules, dir, () => readModule(this.#files, dir, this.#engine));
     const children = new Map<string, ModuleNode>();
     const path = caller ? [...caller.node.path, caller.call.name] : [];
     const node = { path, dir, own, module, caller, children };
@@ -156,9 +157,9 @@ export function allNodes(node: ModuleNode): ModuleNode[] {
 
 /** The strings of the files in which a tree has its expressions. */
 export function sourcesOf(root: ModuleNode): string[] {
-  const modules = new Set(allNodes(root).map(({ module }) => module));
-  const declarations = [...modules].flatMap(({ resources, calls, locals, outputs }) =>
-    [resources, calls, locals, outputs].flatMap((kind) => [...kind.values()]),
+  const declarations = [...new Set(allNodes(root).map(({ module }) => module))].flatMap(
+    ({ resources, calls, locals, outputs }) =>
+      [resources, calls, locals, outputs].flatMap((kind) => [...kind.values()]),
   );
   return Array.from(new Set(declarations.map(({ origin }) => origin.file)), ({ text }) => text);
 }

@@ -1,4 +1,4 @@
-import { InputError, type Place, tooDeep } from "../model/index.ts";
+import { InputError, memoize, type Place, SharedResults, tooDeep } from "../model/index.ts";
 import { wholeExpression } from "./embedded.ts";
 import { template } from "./expressions.ts";
 import { type BodySchema, jsonTree } from "./json.ts";
@@ -8,12 +8,14 @@ import { placeAt } from "./position.ts";
 import { NestingError, ParseError, Scanner } from "./scanner.ts";
 import type { Expression, SourceFile, SyntaxTree } from "./syntax.ts";
 
+const NO_SCHEMA: BodySchema = {};
+
 export function isJsonFile(path: string): boolean {
   return path.endsWith(".json");
 }
 
 /** Parses a file in the syntax that its name says. Only JSON needs the schema. */
-export function parseFile(file: SourceFile, schema: BodySchema = {}): SyntaxTree {
+export function parseFile(file: SourceFile, schema = NO_SCHEMA): SyntaxTree {
   try {
     return treeOf(file, schema);
   } catch (error) {
@@ -22,7 +24,7 @@ export function parseFile(file: SourceFile, schema: BodySchema = {}): SyntaxTree
 }
 
 /** The same, for a caller that passes over an invalid file, and so need not wait for the wording of its error. */
-export function parseFileIfValid(file: SourceFile, schema: BodySchema = {}): SyntaxTree | undefined {
+export function parseFileIfValid(file: SourceFile, schema = NO_SCHEMA): SyntaxTree | undefined {
   try {
     return treeOf(file, schema);
   } catch (error) {
@@ -52,7 +54,18 @@ export function parseTemplate(file: SourceFile): Expression {
   }
 }
 
+const treesBy = memoize((_: BodySchema) => new SharedResults<SyntaxTree>());
+
+/** One text of a file has one tree, however many deployments, commits and drafts read it. */
 function treeOf(file: SourceFile, schema: BodySchema): SyntaxTree {
+  return treesBy(schema).get(
+    file.path,
+    (tree) => tree.file.text === file.text,
+    () => parsed(file, schema),
+  );
+}
+
+function parsed(file: SourceFile, schema: BodySchema): SyntaxTree {
   if (isJsonFile(file.path)) return jsonTree(file, schema);
   const tree = nativeTree(file);
   // Where lines end in CR alone, an opening comment swallows the file, and all its objects would look deleted.

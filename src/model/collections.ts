@@ -49,6 +49,28 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
   return (key) => entryOf(results, key, () => compute(key));
 }
 
+/** Results that are shared by whoever asks for the same, for as long as any of them holds one. */
+export class SharedResults<V extends object> {
+  readonly #results = new Map<string, WeakRef<V>[]>();
+  readonly #collected = new FinalizationRegistry((key: string) => {
+    if (!this.#results.get(key)?.some((result) => result.deref())) this.#results.delete(key);
+  });
+
+  /** An earlier result under the key that fits, or else a new one. */
+  get(key: string, fits: (result: V) => boolean, make: () => V): V {
+    const earlier = this.#results.get(key)?.flatMap((result) => result.deref() ?? []) ?? [];
+    const found = earlier.find(fits);
+    if (found) return found;
+    const made = make();
+    this.#results.set(
+      key,
+      [...earlier, made].map((result) => new WeakRef(result)),
+    );
+    this.#collected.register(made, key);
+    return made;
+  }
+}
+
 /** Sorts entries in place, so that the order in which they were written does not show in a report. */
 export function inKeyOrder<T>(entries: [string, T][]): [string, T][] {
   return entries.sort(([a], [b]) => (a < b ? -1 : Number(a > b)));

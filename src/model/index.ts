@@ -39,7 +39,7 @@ export {
   type Severity,
   type Waiver,
 } from "./check.ts";
-export { append, distinctBy, entryOf, groupBy, inKeyOrder, memoize, only, take } from "./collections.ts";
+export { append, distinctBy, entryOf, groupBy, inKeyOrder, memoize, only, SharedResults, take } from "./collections.ts";
 export {
   type Deployment,
   type DeploymentList,

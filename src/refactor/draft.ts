@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { type LoadedConfig, loadConfig, type ModuleNode, parseModuleFile, readSourceFile } from "../config/index.ts";
-import { applyEdits, isJsonFile, type Range, type SourceFile, type SyntaxTree, type TextEdit } from "../hcl/index.ts";
-import { append, type Engine, entryOf, type FileTree, type Rewrite, realPathIn, rootedAt } from "../model/index.ts";
+import { type LoadedConfig, loadConfig, type ModuleNode, readSourceFile } from "../config/index.ts";
+import { applyEdits, isJsonFile, type Range, type SourceFile, type TextEdit } from "../hcl/index.ts";
+import { append, type Engine, type FileTree, type Rewrite, realPathIn, rootedAt } from "../model/index.ts";
 import { withFiles } from "../project/index.ts";
 import { GAP, layOut, lineEndOf } from "./layout.ts";
 import { refusingInvalid } from "./refusal.ts";
@@ -38,13 +38,11 @@ export class Draft {
   readonly #original: FileTree;
   /** By real path. `undefined` is a file that is deleted. */
   readonly #texts: ReadonlyMap<string, string | undefined>;
-  readonly #trees: Map<string, SyntaxTree[]>;
   #loaded: LoadedConfig | undefined;
 
-  constructor(original: FileTree, engine: Engine, texts = new Map<string, string | undefined>(), earlier?: Draft) {
+  constructor(original: FileTree, engine: Engine, texts = new Map<string, string | undefined>()) {
     this.#original = original;
     this.#texts = texts;
-    this.#trees = earlier ? earlier.#trees : new Map();
     this.engine = engine;
     this.files = texts.size === 0 ? original : overlay(original, texts);
   }
@@ -56,7 +54,7 @@ export class Draft {
 
   /** The module with the local ones that it calls. Those that `init` downloads stay closed. */
   get loaded(): LoadedConfig {
-    this.#loaded ??= this.read(() => loadConfig(this.files, this.engine, [], this.parse));
+    this.#loaded ??= this.read(() => loadConfig(this.files, this.engine));
     return this.#loaded;
   }
 
@@ -69,18 +67,10 @@ export class Draft {
     return this.#texts.size === 0 ? job() : refusingInvalid(job);
   }
 
-  /** Parses each text once, however many drafts and deployments load it. */
-  readonly parse = (file: SourceFile): SyntaxTree => {
-    const known = entryOf(this.#trees, file.path, (): SyntaxTree[] => []);
-    const tree = known.find((each) => each.file.text === file.text) ?? parseModuleFile(file);
-    if (!known.includes(tree)) known.push(tree);
-    return tree;
-  };
-
   /** The same files, seen from another module. */
   at(dir: string): Draft {
     if (resolve(this.dir, dir) === this.dir) return this;
-    return new Draft(rootedAt(this.#original, resolve(this.dir, dir)), this.engine, new Map(this.#texts), this);
+    return new Draft(rootedAt(this.#original, resolve(this.dir, dir)), this.engine, new Map(this.#texts));
   }
 
   pathIn({ dir }: ModuleNode, name = ""): string {
@@ -98,7 +88,7 @@ export class Draft {
       texts.set(realPathIn(this.#original, path), text.trim() === "" && !appended.has(path) ? undefined : text);
     }
     for (const path of deleted) texts.set(join(realPathIn(this.#original, dirname(path)), basename(path)), undefined);
-    return new Draft(this.#original, this.engine, texts, this);
+    return new Draft(this.#original, this.engine, texts);
   }
 
   /** What differs from the files as they were read. */

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { type FileEntry, type FileTree, InputError } from "../model/index.ts";
+import { type FileEntry, type FileTree, InputError, realPathIn } from "../model/index.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
 
@@ -108,6 +108,25 @@ export function confinedTree(dir: string, { top, except }: Boundary): ConfinedTr
     },
     hides,
   };
+}
+
+/** A larger file is not kept in memory. */
+const REMEMBERED_BYTES = 1024 * 1024;
+
+/** Gives a tree as it is seen from any of its folders. Each path is looked up once, however many deployments ask. */
+export function remembered(tree: ConfinedTree): (root: string) => ConfinedTree {
+  const once = <T>(lookUp: (path: string) => T, isKept = (_: T) => true) => {
+    const results = new Map<string, { readonly result: T }>();
+    return (root: string) => (path: string) => {
+      const absolute = resolve(root, path);
+      const found = results.get(absolute) ?? { result: lookUp(absolute) };
+      if (isKept(found.result)) results.set(absolute, found);
+      return found.result;
+    };
+  };
+  const read = once(tree.read, (bytes) => (bytes?.length ?? 0) <= REMEMBERED_BYTES);
+  const [list, hides, real] = [once(tree.list), once(tree.hides), once((path) => realPathIn(tree, path))];
+  return (root) => ({ root, read: read(root), list: list(root), hides: hides(root), realPath: real(root) });
 }
 
 export function isFile(path: string): boolean {

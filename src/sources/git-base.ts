@@ -1,8 +1,17 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { commonFolder, InputError } from "../model/index.ts";
-import { type Boundary, type ConfinedTree, confinedTree, isFolder, isWithin, realPath, requireFolder } from "./disk.ts";
+import { commonFolder, InputError, realPathIn } from "../model/index.ts";
+import {
+  type Boundary,
+  type ConfinedTree,
+  confinedTree,
+  isFolder,
+  isWithin,
+  realPath,
+  remembered,
+  requireFolder,
+} from "./disk.ts";
 import { commitsOf, findRepository, type GitRepository, hasGit, mergeBase } from "./git.ts";
 import { GitFilters } from "./git-filters.ts";
 import { Snapshot } from "./git-objects.ts";
@@ -11,7 +20,7 @@ import { boundaryOf, changedFiles, checkoutIn } from "./git-work-tree.ts";
 import { renamedFiles } from "./renames.ts";
 import type { Environment } from "./working-directory.ts";
 
-/** The old side of a comparison, and the work tree beside it. One serves every folder of a repository. */
+/** The old side of a comparison, and the work tree as it was first read. One serves every folder of a repository. */
 export interface Base {
   /** As the user gave it. */
   readonly name: string;
@@ -89,17 +98,19 @@ function unknownRef(repository: GitRepository, name: string): InputError {
 
 export function commitBase(repository: GitRepository, name: string, commit: string | undefined): Base {
   const snapshot = new Snapshot(repository, commit);
-  const boundary = boundaryOf(repository);
   const filters = new GitFilters(repository);
-  const checkout = checkoutIn(repository, boundary, filters);
+  const { root: top } = repository;
+  const after = remembered(confinedTree(top, boundaryOf(repository)));
+  const work = after(top);
+  const before = remembered(commitTree(snapshot, top, checkoutIn(repository, snapshot, work, filters)));
   let changed: string[] | undefined;
   let renames: Map<string, string> | undefined;
   const base: Base = {
     name,
     commit,
-    top: repository.root,
-    before: (dir) => commitTree(snapshot, repository.root, realPath(dir), checkout),
-    after: (dir) => confinedTree(dir, boundary),
+    top,
+    before: (dir) => before(realPathIn(work, resolve(dir))),
+    after: (dir) => after(realPathIn(work, resolve(dir))),
     changed: () => (changed ??= changedFiles(repository, commit, snapshot, filters)),
     renames: () => (renames ??= renamedFiles(base.before(base.top), base.after(base.top), base.changed() ?? [])),
   };

@@ -6,12 +6,12 @@ import type { GitEntry, Snapshot } from "./git-objects.ts";
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
 
-/** Turns a blob into what a checkout of it would hold. `undefined` where only a filter could tell. */
-export type Checkout = (entry: GitEntry, blob: Buffer) => Uint8Array | undefined;
+/** What a checkout of a file would hold. `undefined` where only a filter could tell. */
+export type Checkout = (entry: GitEntry) => Uint8Array | undefined;
 
-/** The folder `root` of the work tree at `top`, as a commit has it. */
-export function commitTree(snapshot: Snapshot, top: string, root: string, checkout: Checkout): ConfinedTree {
-  const segments = (path: string) => relative(top, resolve(root, path)).split(sep);
+/** The work tree at `root`, as a commit has it. */
+export function commitTree(snapshot: Snapshot, root: string, checkout: Checkout): ConfinedTree {
+  const segments = (path: string) => relative(root, resolve(root, path)).split(sep);
   const entryAt = (steps: string[], kind: GitEntry["kind"]) => {
     const found = follow(snapshot, steps);
     return found !== "hidden" && found?.kind === kind ? found : undefined;
@@ -27,7 +27,7 @@ export function commitTree(snapshot: Snapshot, top: string, root: string, checko
     root,
     read(path) {
       const file = entryAt(segments(path), "file");
-      return file && checkout(file, snapshot.read(file));
+      return file && checkout(file);
     },
     list(path) {
       const folder = entryAt(segments(path), "directory");
@@ -36,11 +36,11 @@ export function commitTree(snapshot: Snapshot, top: string, root: string, checko
     realPath: function real(path: string): string {
       const [found, absolute] = [follow(snapshot, segments(path)), resolve(root, path)];
       if (found === "hidden") return absolute;
-      return found ? resolve(top, found.path) : join(real(dirname(absolute)), basename(absolute));
+      return found ? resolve(root, found.path) : join(real(dirname(absolute)), basename(absolute));
     },
     hides(path) {
       const found = follow(snapshot, segments(path));
-      return found === "hidden" || (found?.kind === "file" && !checkout(found, snapshot.read(found)));
+      return found === "hidden" || (found?.kind === "file" && !checkout(found));
     },
   };
 }

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { type Boundary, confinedTree, isFile } from "./disk.ts";
+import { type FileTree, unlessInvalid } from "../model/index.ts";
+import { type Boundary, isFile } from "./disk.ts";
 import { type GitRepository, git, splitOutput, tryGit } from "./git.ts";
 import type { GitFilters } from "./git-filters.ts";
 import type { GitEntry, Snapshot } from "./git-objects.ts";
@@ -19,8 +20,12 @@ export function boundaryOf(repository: GitRepository): Boundary {
 }
 
 /** Gives a blob the line ends of the work tree, or its filtered form, so that `file()` of an untouched file agrees on both sides. */
-export function checkoutIn(repository: GitRepository, boundary: Boundary, filters: GitFilters): Checkout {
-  const work = confinedTree(repository.root, boundary);
+export function checkoutIn(
+  repository: GitRepository,
+  snapshot: Snapshot,
+  work: FileTree,
+  filters: GitFilters,
+): Checkout {
   let autocrlf: boolean | undefined;
   const wantsCrlf = (path: string) => {
     const current = work.read(path);
@@ -28,9 +33,12 @@ export function checkoutIn(repository: GitRepository, boundary: Boundary, filter
     autocrlf ??= String(tryGit(repository, ["config", "--bool", "core.autocrlf"]).stdout).trim() === "true";
     return autocrlf;
   };
-  return (entry, blob) => {
+  return (entry) => {
+    const current = unlessInvalid(() => work.read(entry.path));
+    // Most files are untouched, and git need not be asked for those.
+    if (current && isBlobOf(entry, current)) return current;
+    const blob = snapshot.read(entry);
     if (filters.covers(entry.path)) {
-      const current = work.read(entry.path);
       if (current && (filters.isUntouched(entry) || isStoredAs(current, blob))) return current;
       if (blob.includes(0) || LFS_POINTER.test(blob.toString("latin1", 0, 200))) return undefined;
     }
@@ -77,16 +85,17 @@ export function changedFiles(
     .map((path) => join(repository.root, path));
 }
 
+function isBlobOf({ id }: GitEntry, bytes: Uint8Array): boolean {
+  const hash = createHash(id.length === 40 ? "sha1" : "sha256");
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === id;
+}
+
 function holds(file: string, entry: GitEntry): boolean {
-  const isBlob = (bytes: Buffer) => {
-    const hash = createHash(entry.id.length === 40 ? "sha1" : "sha256");
-    return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === entry.id;
-  };
   try {
-    if (entry.kind === "link") return isBlob(readlinkSync(file, "buffer"));
+    if (entry.kind === "link") return isBlobOf(entry, readlinkSync(file, "buffer"));
     if (!lstatSync(file).isFile()) return false;
     const bytes = readFileSync(file);
-    return isBlob(bytes) || isBlob(swap(bytes, "\r\n", "\n"));
+    return isBlobOf(entry, bytes) || isBlobOf(entry, swap(bytes, "\r\n", "\n"));
   } catch {
     // It is gone, or no longer of its kind.
     return false;

@@ -80,12 +80,12 @@ function literalsOf(block: Resource | ModuleCall): string[] {
 
 /** The calls and resources that each block, local and output of a module reads. */
 const readersOf = (module: Module | undefined): Map<string, string[]> => {
-  const names = (mentions: ReturnType<typeof mentionsIn>) =>
+  const names = (mentions: ReturnType<typeof mentionsOf>) =>
     mentions.flatMap(({ kind, name }) => (kind === "module" ? `module.${name}` : kind === "resource" ? name : []));
   const named = <T>(
     kind: string,
     declared: ReadonlyMap<string, T> = new Map(),
-    read: (each: T) => ReturnType<typeof mentionsIn>,
+    read: (each: T) => ReturnType<typeof mentionsOf>,
   ) => Array.from(declared, ([name, each]) => [`${kind} ${name}`, names(read(each))] as const);
   return new Map([
     ...named("resource", module?.resources, mentionsOf),

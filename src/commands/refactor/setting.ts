@@ -148,7 +148,7 @@ class Surroundings {
       const files = unit?.files ?? rootedAt(seen.files, root);
       const installed = installedModules(files, environment);
       const isTheModule = !unit && root === seen.dir && installed.length === 0;
-      const loaded = isTheModule ? seen.loaded : loadConfig(files, seen.engine, installed, seen.parse);
+      const loaded = isTheModule ? seen.loaded : loadConfig(files, seen.engine, installed);
       const declared = loaded.root.module.variables;
       const options = variables.filter((option) => "file" in option || declared.has(option.name));
       return {
