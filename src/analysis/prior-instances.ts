@@ -36,9 +36,12 @@ const REFUSALS: Readonly<Record<Refusal["rule"], readonly [string, string]>> = {
   redundant: ["its source and destination are the same", "Delete the block."],
   cyclic: [
     "it forms a cycle with other blocks",
-    "Spell both ends as they are after the moves of the modules around them.",
+    "Write from and to as they are after the enclosing modules have moved.",
   ],
-  mismatched: ["its ends are not of one kind", "Move a resource to a resource, and a module to a module."],
+  mismatched: [
+    "from and to are different kinds of address",
+    "Move a resource to a resource, and a module to a module.",
+  ],
 };
 
 export interface RefusedBlock {
@@ -81,7 +84,11 @@ export function refusedBlocks(refusals: readonly Refusal[], root: ModuleNode): R
     const summary = `Terraform would refuse the moved block from ${formatAddress(culprit.block.from)}: ${other ? `another block${cite(other)} ` : ""}${cause}.`;
     const isFixed = other && !own.has(other.dir);
     return origin
-      ? { origin, summary, remedy: isFixed ? "Delete this one, or lead it to the source of the module's own." : remedy }
+      ? {
+          origin,
+          summary,
+          remedy: isFixed ? "Delete this block, or change its `to` to the `from` of the module's own block." : remedy,
+        }
       : [];
   });
 }

@@ -43,7 +43,7 @@ function refuseAsKeys(root: ModuleNode, { instances }: Evaluation, secrets: read
     const keys = stringKeys(address);
     const secret = secrets.find(({ text }) => text.length > 3 && keys.some((key) => key.includes(text)));
     if (secret && [...inputsBehindKeys(root, address)].some(({ name }) => name === secret.name)) {
-      const summary = `var.${secret.name} is sensitive and gives ${address.resource.type}.${address.resource.name} its keys, which Terraform refuses.`;
+      const summary = `var.${secret.name} is sensitive, so Terraform refuses to use it for the keys of ${address.resource.type}.${address.resource.name}.`;
       throw new BlockError(secret.origin, summary, "Take the keys from another value, or wrap them in `nonsensitive`.");
     }
   }

@@ -40,12 +40,12 @@ export function variableOptions(args: readonly string[]): VariableOption[] {
 
 /** The user's decisions. */
 const ANSWER_FLAGS = {
-  move: { ...TEXT, describe: "This object is that instance, as FROM=TO; * carries a key or name across (repeatable)" },
-  "not-move": { ...TEXT, describe: "This object is not that instance, as FROM=TO (repeatable)" },
-  destroy: { ...TEXT, describe: "This object is meant to be destroyed (repeatable)" },
+  move: { ...TEXT, describe: "Confirm a move, as FROM=TO; * matches a key or part of a name (repeatable)" },
+  "not-move": { ...TEXT, describe: "Reject a move, as FROM=TO (repeatable)" },
+  destroy: { ...TEXT, describe: "Confirm that the object at this address should be destroyed (repeatable)" },
   ignore: {
     ...TEXT,
-    describe: "A difference that is none: everything|whitespace|prefix:TYPE:ATTR[:PREFIX] (repeatable)",
+    describe: "Ignore a difference in an attribute: everything|whitespace|prefix:TYPE:ATTR[:PREFIX] (repeatable)",
   },
 } as const;
 
@@ -56,22 +56,22 @@ const FETCH_MODULES_FLAG = {
 
 const SHOW_VALUES_FLAG = {
   type: "boolean",
-  describe: "Show values that may be secret in explain and the wizard, but never one that is marked",
+  describe: "Show hidden values in explain and the wizard; sensitive ones stay hidden",
 } as const;
 
 /** What every command that matches a root module takes. `requestOf` reads them. */
 const REQUEST_FLAGS = {
   state: { ...TEXT, nargs: 1, describe: "A state file, or - for standard input; repeat it for several environments" },
   plan: { ...TEXT, nargs: 1, describe: "A plan, binary or JSON, or -, in place of the state and variables" },
-  base: { ...TEXT, describe: "A git ref or a folder with the old code; with no state or plan, it is the old side" },
+  base: { ...TEXT, describe: "Compare with the old code at this git ref or folder; needs no state" },
   recursive: {
     type: "boolean",
-    describe: "Take each deployment in and below the folders; with --base, those that changed",
+    describe: "Cover every root module in and below the folders; with --base, only those that changed",
   },
   "fetch-modules": FETCH_MODULES_FLAG,
   "all-workspaces": {
     type: "boolean",
-    describe: "Give --var and --var-file to every workspace, not to the selected one alone",
+    describe: "Apply --var and --var-file to every workspace, not only the selected one",
   },
   ...INPUT_FLAGS,
   ...ANSWER_FLAGS,
@@ -92,10 +92,10 @@ const ROOTS = {
   type: "string",
   array: true,
   default: ["."],
-  describe: "The root module, or several between which objects moved",
+  describe: "The root module; name several to move resources between their states",
 } as const satisfies PositionalOptions;
 
-function formatFlag<const Other extends string>(others: readonly Other[], describe = "What to print") {
+function formatFlag<const Other extends string>(others: readonly Other[], describe = "The output format") {
   return { ...TEXT, choices: ["text", "json", ...others], default: "text", describe } as const;
 }
 
@@ -109,42 +109,42 @@ export function suggestFlags(command: Argv) {
       },
       "accept-exact": {
         type: "boolean",
-        describe: "Say yes to each question with one candidate and every known argument equal",
+        describe: "Accept each question that has one candidate whose known arguments are all equal",
       },
       accept: {
         ...TEXT,
-        describe: "Take the clearly best candidate for old addresses that fit this pattern (repeatable)",
+        describe: "Accept the clearly best candidate for old addresses that match this pattern (repeatable)",
       },
       "show-values": SHOW_VALUES_FLAG,
       out: { ...TEXT, describe: "Put all blocks in this file of the root module instead" },
-      format: formatFlag(["markdown", "blocks", "script"], "What to print; script makes every move by state mv"),
+      format: formatFlag(["markdown", "blocks", "script"], "The output format; script prints every move as state mv"),
       shell: {
         ...TEXT,
         choices: ["sh", "powershell"] as const,
         default: "sh" as const,
-        describe: "The shell of a script",
+        describe: "The shell to write scripts for",
       },
       "across-states": {
         ...TEXT,
         choices: ["script", "import"] as const,
         default: "script" as const,
-        describe: "How objects go from one root to another",
+        describe: "How to move resources to another root module's state",
       },
       "across-types": {
         ...TEXT,
         choices: ["import", "moved"] as const,
-        describe: "How objects get another type (default: import, unless the provider is known to take a moved block)",
+        describe: "How to change a resource's type (default: import, unless the provider is known to support moved)",
       },
       ...REQUEST_FLAGS,
     })
     .conflicts(REQUEST_CONFLICTS)
     .check(refuseRepeats("out", "format", "shell", "across-states", "across-types", ...REQUEST_SINGLES))
-    .example("$0", "Decide in the wizard, on a terminal")
+    .example("$0", "Review the moves interactively")
     .example("$0 suggest", "Report what moved")
     .example("$0 suggest --write", "Also write the blocks")
-    .example("$0 suggest --move 'a_b.old[*]=a_b.new[*]'", "Settle questions")
+    .example("$0 suggest --move 'a_b.old[*]=a_b.new[*]'", "Answer questions")
     .example("$0 suggest --recursive --write", "Write the blocks of every deployment")
-    .example("$0 suggest app network", "Find what went from one root to the other");
+    .example("$0 suggest app network", "Find resources that moved between two states");
 }
 
 export type SuggestFlags = FlagsOf<typeof suggestFlags>;
@@ -156,8 +156,7 @@ export function checkFlags(command: Argv) {
       "fail-on": {
         ...TEXT,
         choices: ["destroy", "unchecked"] as const,
-        describe:
-          "Also fail on a deletion or replacement that nothing confirms, or on what is not checked (repeatable)",
+        describe: "Also fail on unconfirmed deletions and replacements, or on anything not checked (repeatable)",
       },
       format: formatFlag(["markdown", "github", "sarif"]),
       summary: { ...TEXT, describe: "Also append the Markdown report to this file" },
@@ -177,20 +176,23 @@ export function releaseFlags(command: Argv) {
     .positional("dir", { type: "string", default: ".", describe: "The module" })
     .options({
       base: { ...TEXT, describe: "The last release, as a git ref or a folder (default: the highest version tag)" },
-      "tag-prefix": { ...TEXT, describe: "What stands before the version in its tags, as vpc/ in vpc/v1.2.0" },
+      "tag-prefix": { ...TEXT, describe: "The text before the version in the module's tags, as vpc/ in vpc/v1.2.0" },
       write: { type: "boolean", describe: "Append the blocks to each module's moved.tf, and save the answers" },
       check: {
         type: "boolean",
         describe: "Exit 1 on a missing move, an open question, a faulty block or too low a tag",
       },
-      "allow-deleted-blocks": { type: "boolean", describe: "Let --check pass although shipped blocks are gone" },
+      "allow-deleted-blocks": {
+        type: "boolean",
+        describe: "Let --check pass even if released moved blocks were deleted",
+      },
       "fetch-modules": FETCH_MODULES_FLAG,
-      format: formatFlag(["markdown"], "What to print; markdown gives upgrade notes"),
+      format: formatFlag(["markdown"], "The output format; markdown prints upgrade notes"),
       ...ANSWER_FLAGS,
       binary: {
         ...TEXT,
         choices: ["terraform", "tofu"] as const,
-        describe: "Whose rules apply (default: terraform, unless a .tofu file has no .tf twin)",
+        describe: "Whose language rules apply (default: terraform, unless a .tofu file has no matching .tf)",
       },
     })
     .conflicts({ check: "write" })
@@ -205,17 +207,17 @@ export type ReleaseFlags = FlagsOf<typeof releaseFlags>;
 export function explainFlags(command: Argv) {
   return command
     .positional("address", { type: "string", demandOption: true, describe: "An old or a new address" })
-    .positional("other", { type: "string", describe: "An address on the other side, to compare it with" })
+    .positional("other", { type: "string", describe: "A second address to compare it with: one old and one new" })
     .options({
-      dir: { ...TEXT, describe: "The root module (default: here); repeat it for several between which objects moved" },
+      dir: { ...TEXT, describe: "The root module (default: the current folder); repeat it for moves between states" },
       format: formatFlag([]),
       "show-values": SHOW_VALUES_FLAG,
       ...REQUEST_FLAGS,
     })
     .conflicts(REQUEST_CONFLICTS)
     .check(refuseRepeats("format", "address", "other", ...REQUEST_SINGLES))
-    .example("$0 explain 'aws_subnet.private[0]'", "Why it was paired, asked about or left")
-    .example("$0 explain aws_vpc.old aws_vpc.new", "Why these two were paired, or were not");
+    .example("$0 explain 'aws_subnet.private[0]'", "Show what happens to it, and why")
+    .example("$0 explain aws_vpc.old aws_vpc.new", "Show why these two were or were not matched");
 }
 
 export type ExplainFlags = FlagsOf<typeof explainFlags>;
@@ -225,14 +227,14 @@ export function verifyFlags(command: Argv) {
     .positional("dir", { type: "string", default: ".", describe: "The root module" })
     .options({
       format: formatFlag([]),
-      plan: { ...TEXT, describe: "Judge this plan, binary or JSON, and make none" },
-      refresh: { type: "boolean", describe: "Read the real objects first (default); --no-refresh trusts the state" },
+      plan: { ...TEXT, describe: "Check this saved plan, binary or JSON, instead of running one" },
+      refresh: { type: "boolean", describe: "Refresh the state while planning (default); --no-refresh skips that" },
       ...INPUT_FLAGS,
     })
     .conflicts({ plan: ["var", "var-file", "refresh"] })
     .check(refuseRepeats("format", "plan", "workspace", "binary"))
-    .example("$0 verify", "Plan, and say what becomes of each move")
-    .example("$0 verify --plan tfplan", "Judge the plan that you will apply");
+    .example("$0 verify", "Run a plan and report on each move")
+    .example("$0 verify --plan tfplan", "Check the plan that you will apply");
 }
 
 export type VerifyFlags = FlagsOf<typeof verifyFlags>;
@@ -274,11 +276,15 @@ export type DeploymentsFlags = FlagsOf<typeof deploymentsFlags>;
 /** What each command that edits the code takes. */
 const REFACTOR_FLAGS = {
   write: { type: "boolean", describe: "Make the edit, and add its moved blocks" },
-  dir: { ...TEXT, describe: "The module that declares the addresses (default: here)" },
+  dir: { ...TEXT, describe: "The module that declares the addresses (default: the current folder)" },
   format: formatFlag([]),
   var: INPUT_FLAGS.var,
   "var-file": INPUT_FLAGS["var-file"],
-  binary: { ...TEXT, choices: ["terraform", "tofu"] as const, describe: "Whose rules apply (default: detected)" },
+  binary: {
+    ...TEXT,
+    choices: ["terraform", "tofu"] as const,
+    describe: "Whose language rules apply (default: detected)",
+  },
 } as const;
 
 const REFACTOR_SINGLES = ["dir", "format", "binary"] as const;
@@ -286,7 +292,7 @@ const ADDRESSES = {
   type: "string",
   array: true,
   demandOption: true,
-  describe: "Blocks; * is any part of a name",
+  describe: "Addresses of blocks; * matches any part of a name",
 } as const;
 
 export type RefactorFlags = Partial<InferredOptionTypes<typeof REFACTOR_FLAGS>>;
@@ -297,7 +303,7 @@ export function mvFlags(command: Argv) {
     .positional("to", { type: "string", demandOption: true, describe: "Its new address" })
     .options(REFACTOR_FLAGS)
     .check(refuseRepeats("from", "to", ...REFACTOR_SINGLES))
-    .example("$0 mv aws_vpc.main aws_vpc.core", "Show the edit of a rename")
+    .example("$0 mv aws_vpc.main aws_vpc.core", "Show the diff of a rename")
     .example("$0 mv aws_eip.nat module.vpc.aws_eip.nat", "Move a resource into a local module")
     .example("$0 mv '*.old_*' '*.*' --write", "Drop a prefix from every name");
 }
@@ -314,7 +320,7 @@ export function forEachFlags(command: Argv) {
     })
     .check(refuseRepeats("name", "key", ...REFACTOR_SINGLES))
     .example("$0 for-each a_b.x a_b.y --name all", "Merge two blocks")
-    .example("$0 for-each aws_subnet.private", "Key a counted block by its list");
+    .example("$0 for-each aws_subnet.private", "Change count to for_each");
 }
 
 export type ForEachFlags = FlagsOf<typeof forEachFlags>;
@@ -323,7 +329,7 @@ export function extractFlags(command: Argv) {
   return command
     .positional("addresses", ADDRESSES)
     .options({
-      module: { ...TEXT, demandOption: true, describe: "The name of the call" },
+      module: { ...TEXT, demandOption: true, describe: "The name of the new module block" },
       source: { ...TEXT, describe: "The module's folder (default: ./modules/NAME)" },
       ...REFACTOR_FLAGS,
     })
@@ -338,7 +344,7 @@ export function inlineFlags(command: Argv) {
     .positional("address", { type: "string", demandOption: true, describe: "The call, as module.NAME" })
     .options(REFACTOR_FLAGS)
     .check(refuseRepeats("address", ...REFACTOR_SINGLES))
-    .example("$0 inline module.dns --write", "Dissolve a local module");
+    .example("$0 inline module.dns --write", "Inline a local module");
 }
 
 export type InlineFlags = FlagsOf<typeof inlineFlags>;

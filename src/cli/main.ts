@@ -42,7 +42,7 @@ export async function main(given: readonly string[]): Promise<number> {
       .usage("Finds what a Terraform or OpenTofu refactoring moved, and writes the moved blocks.")
       .command(
         ["suggest [dir..]", "$0"],
-        "Pair the objects of a state with the addresses of the configuration",
+        "Find what you moved, and write moved blocks or a script",
         suggestFlags,
         later(async (flags) =>
           flags._.length === 0 && isInteractive(args)
@@ -52,31 +52,31 @@ export async function main(given: readonly string[]): Promise<number> {
       )
       .command(
         "check [dir..]",
-        "Fail on a missing move, or on a block that would fail or do harm",
+        "Fail if moved blocks are missing or wrong",
         checkFlags,
         later(async (flags) => (await import("./check.ts")).runCheck(flags, args)),
       )
       .command(
         "release [dir]",
-        "Compare a module with its last release, and ship the moves with it",
+        "Compare a module with its last release, and add its moved blocks",
         releaseFlags,
         later(async (flags) => (await import("./release.ts")).runRelease(flags, args)),
       )
       .command(
         "explain <address> [other]",
-        "Show why an object was paired, or why two were not",
+        "Show why two addresses were or were not matched",
         explainFlags,
         later(async (flags) => (await import("./explain.ts")).runExplain(flags, args)),
       )
       .command(
         "verify [dir]",
-        "Prove the moves by a real plan, which is never applied",
+        "Confirm the moves with a real plan, without applying it",
         verifyFlags,
         later(async (flags) => (await import("./verify.ts")).runVerify(flags, args)),
       )
       .command(
         "prune [dir]",
-        "Delete the moved blocks that every workspace and environment has applied",
+        "Delete the moved, removed and import blocks that every state has applied",
         pruneFlags,
         later(async (flags) => (await import("./prune.ts")).runPrune(flags, args)),
       )
@@ -100,7 +100,7 @@ export async function main(given: readonly string[]): Promise<number> {
       )
       .command(
         "inline <address>",
-        "Put a local module's blocks in the place of its call",
+        "Replace a call of a local module with the module's blocks",
         inlineFlags,
         later(async (flags) => (await import("./refactor.ts")).runInline(flags, args)),
       )

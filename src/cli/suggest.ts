@@ -61,7 +61,7 @@ export async function runSuggest(flags: SuggestFlags, args: readonly string[]): 
     const scripted =
       format === "blocks" ? suggestion.moves.filter(({ via }) => via === "script" || via === "manual") : [];
     const open = suggestion.questions.length + suggestion.unknown.length + scripted.length;
-    if (open > 0) process.stderr.write(`This leaves ${counted(open, "matter")} open: see the text report.\n`);
+    if (open > 0) process.stderr.write(`This leaves ${counted(open, "item")} unresolved: see the text report.\n`);
   }
   return 0;
 }

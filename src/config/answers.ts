@@ -18,7 +18,7 @@ export function readAnswer(kind: Kind, ends: readonly string[], base: string, pl
     const { pattern, ...end } = readEnd(text, base);
     if (pattern) return { ...end, pattern };
     const remedy = /\[[^\d"*]/.test(text)
-      ? `A key needs its double quotes, so put the whole in single ones for the shell: 'aws_subnet.a["web"]'.`
+      ? `A key needs its double quotes, so put the whole address in single quotes for the shell: 'aws_subnet.a["web"]'.`
       : 'Write it as a plan does: aws_subnet.a, aws_subnet.a[0], module.net["eu"].';
     throw refuse(`"${text}" is not the address of a managed resource or a module.`, remedy);
   });
@@ -28,7 +28,7 @@ export function readAnswer(kind: Kind, ends: readonly string[], base: string, pl
     throw refuse(`--${kind} takes FROM=TO.`, `For example: --${kind} aws_vpc.old=aws_vpc.new`);
   if (!from.pattern.resource !== !to.pattern.resource)
     throw refuse(
-      `${from.address} and ${to.address} are not of one kind.`,
+      `${from.address} and ${to.address} are different kinds of address.`,
       "Move a resource to a resource and a module to a module. For all the resources of a module, write module.NAME.*.*",
     );
   if (to.pattern.stars > from.pattern.stars)

@@ -90,7 +90,7 @@ export function readVariableFile(
   const { body } = parseFile(source, VARIABLE_FILE_SCHEMA);
   if (body.blocks[0])
     throw new InputError({
-      summary: "A variable file cannot hold a block.",
+      summary: "A variable file cannot contain a block.",
       remedy: "Set each variable as `name = value`.",
       place: placeAt(source, body.blocks[0].start),
     });

@@ -69,7 +69,7 @@ export function applyOverrides(blocks: readonly Block[]): MergedBlock[] {
     } else if (type === "terraform" || type === "provider" || !Object.hasOwn(BLOCK_TYPES, type))
       merged.set(identity, block);
     else if (identity === block)
-      throw new BlockError(origin, `An override file cannot hold a ${type} block.`, "Put it in an ordinary file.");
+      throw new BlockError(origin, `An override file cannot contain a ${type} block.`, "Put it in an ordinary file.");
     else throw new BlockError(origin, `There is no ${identity} to override.`, "If it was renamed, rename it here too.");
   }
   return [...merged.values()];

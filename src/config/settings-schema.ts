@@ -22,7 +22,7 @@ export function settingsSchema() {
   );
   const object = optional(
     text,
-    "A digest of the object's ID, which keeps the answer from any other object at that address.",
+    "A hash of the object's ID, so that the answer does not apply to another object at that address.",
   );
   const environment = z
     .strictObject({
@@ -46,7 +46,7 @@ export function settingsSchema() {
       version: z.optional(z.literal(SETTINGS_VERSION)).check(z.describe("The version of this file's format.")),
       ignore: optional(
         z.array(text.check(z.meta({ pattern: EQUIVALENCE_RULE.source }))),
-        "Differences that mean nothing: everything:TYPE:ATTR, whitespace:TYPE:ATTR or prefix:TYPE:ATTR:PREFIX.",
+        "Attribute differences to ignore: everything:TYPE:ATTR, whitespace:TYPE:ATTR or prefix:TYPE:ATTR:PREFIX.",
       ),
       environments: optional(
         z.record(z.string().check(z.meta({ pattern: ENVIRONMENT_NAME.source })), environment),
@@ -54,12 +54,9 @@ export function settingsSchema() {
       ),
       moves: optional(
         z.array(z.strictObject({ from: address, to: address, object })),
-        "Objects that are the instance named, where no moved block says so.",
+        "Confirmed moves that no moved block records.",
       ),
-      notMoves: optional(
-        z.array(z.strictObject({ from: address, to: address })),
-        "Objects that are not the instance named.",
-      ),
+      notMoves: optional(z.array(z.strictObject({ from: address, to: address })), "Rejected moves."),
       destroy: optional(z.array(z.strictObject({ address, object })), "Objects that are meant to be destroyed."),
       waivers: optional(
         z.array(

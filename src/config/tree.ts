@@ -82,8 +82,9 @@ class ModuleLoader {
   loadTree(sources: ReadonlyMap<string, ModuleSource>): ModuleNode {
     if (!this.#holdsModule(".")) {
       throw new InputError({
-        summary: this.#files.list(".") ? "This folder holds no Terraform configuration." : "There is no such folder.",
-        remedy: "Name the folder of the root module. With --recursive, `suggest` and `check` take each one below this.",
+        summary: this.#files.list(".") ? "This folder has no Terraform configuration." : "There is no such folder.",
+        remedy:
+          "Name the folder of the root module, or add --recursive to `suggest` or `check` to cover those in subfolders.",
         place: { file: this.#files.root },
       });
     }
@@ -136,7 +137,7 @@ class ModuleLoader {
     for (let outer: ModuleNode | undefined = node; outer; outer = outer.caller?.node) {
       // A path that leaves the root module and comes back is spelled otherwise, and ends at the limit.
       if (outer.dir === dir || node.path.length >= MAX_CALL_DEPTH)
-        throw refuse(`calls itself, or lies more than ${MAX_CALL_DEPTH} calls deep.`, "Correct its source.");
+        throw refuse(`calls itself, or is nested more than ${MAX_CALL_DEPTH} calls deep.`, "Correct its source.");
     }
     return dir;
   }

@@ -104,13 +104,13 @@ function standInFor(analysis: Analysis, others: readonly Analysis[]): Analysis |
 
 function unimportedPart({ instance, object, attribute }: Importing): Diagnostic {
   return {
-    summary: `${instance.id} takes over the ${attribute} of ${formatAddress(object.address)}, but no import block can be written for it.`,
-    remedy: "Import it yourself, or let the apply set it anew.",
+    summary: `${instance.id} replaces the ${attribute} of ${formatAddress(object.address)}, but no import block can be written for it.`,
+    remedy: "Import it yourself, or let the next apply create it.",
   };
 }
 
 const SCRIPTED_INSTEAD: Diagnostic = {
   summary:
-    "Some objects cannot go by `removed` and `import`: their ID is missing or secret, their address is still declared, the blocks would be wrong in another deployment, or required_version rules them out.",
+    "Some objects cannot be moved with `removed` and `import` blocks: their ID is missing or secret, their address is still declared, the blocks would be wrong in another deployment, or required_version rules them out.",
   remedy: "The script moves those.",
 };

@@ -41,7 +41,7 @@ function compute(expression: Expression, scope: Scope): Value | Namespace {
       const key = evaluate(expression.key, scope);
       if (!isNamespace(source)) return getIndex(source, key);
       const isOutright = expression.key.kind === "literal" && typeof key === "string";
-      return isOutright ? source.member(key) : fail("a reference must name its attribute outright");
+      return isOutright ? source.member(key) : fail("a reference must name its attribute literally");
     }
     case "splat":
       return evaluateSplat(evaluate(expression.source, scope), expression.each, scope, evaluate);

@@ -111,7 +111,8 @@ function escaped(scanner: Scanner): string | undefined {
   const sequence = scanner.match(ESCAPE) ?? scanner.fail("This escape sequence is not valid");
   if (sequence.length === 2) return ESCAPED[sequence.charAt(1)];
   const code = Number.parseInt(sequence.slice(2), 16);
-  if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) scanner.fail("This escape sequence is no character");
+  if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+    scanner.fail("This escape sequence is not a valid character");
   return String.fromCodePoint(code);
 }
 

@@ -115,7 +115,8 @@ export const RULES = {
   "open-question": {
     severity: "warning",
     title: "Open question",
-    description: "An object may have a new address, but nothing proves which. Left alone, it is destroyed or replaced.",
+    description:
+      "An object may have a new address, but nothing proves which. Without an answer, it is destroyed or replaced.",
   },
   "refused-block": {
     severity: "error",
@@ -161,6 +162,6 @@ export const RULES = {
   unchecked: {
     severity: "warning",
     title: "Not checked",
-    description: "The change reaches something that cannot be seen. It fails only with --fail-on unchecked.",
+    description: "The change affects something that tfmoved cannot see. It fails only with --fail-on unchecked.",
   },
 } as const satisfies Readonly<Record<string, Rule>>;

@@ -21,7 +21,7 @@ export class LimitError extends InputError {
   constructor(excess: string, place?: Place) {
     super({
       summary: `This has ${excess}.`,
-      remedy: "That is past tfmoved's limit: correct it, or split it up.",
+      remedy: "That exceeds tfmoved's limit: correct it, or split it up.",
       place,
     });
   }

@@ -39,7 +39,7 @@ export function condensed<R extends Report>(report: R, cwd: string): R {
 const OLD_SIDES: Readonly<Record<ReportedDeployment["oldSide"], string>> = {
   state: "Compared with the state",
   base: "Compared with the old code",
-  unknown: "Not compared, as neither the state nor the old code is at hand",
+  unknown: "Not compared, as neither the state nor the old code is available",
 };
 
 /** A line for each way in which deployments were compared. One deployment needs none. */

@@ -34,17 +34,17 @@ function describeObstacle(obstacle: Obstacle, { from, to, attributes }: Compared
     case "removed":
       return `a removed block covers ${from}`;
     case "identity":
-      return `they differ in ${differing}, and the object's ID shows that this makes another object`;
+      return `they differ in ${differing}, and the ID shows that they are different objects`;
     case "attributes":
       return `they differ in ${differing}`;
     case "provider":
-      return "another provider configuration serves it";
+      return "it uses a different provider configuration";
     case "evidence":
       return "nothing conflicts, but nothing proves it";
     case "object-taken":
-      return `${from} is paired with ${obstacle.address}`;
+      return `${from} is matched with ${obstacle.address}`;
     case "instance-taken":
-      return `${to} is paired with ${obstacle.address}`;
+      return `${to} is matched with ${obstacle.address}`;
   }
 }
 
@@ -59,22 +59,22 @@ function describeVerdict(verdict: Verdict, destination: (to: string) => string):
         : [`moves to ${verdict.to}`, "an existing moved block or an implied move takes it there"];
     case "asked":
       return [
-        `is in question, with ${counted(verdict.candidateCount, "candidate")}`,
+        `has an open question, with ${counted(verdict.candidateCount, "candidate")}`,
         some(verdict.candidates.map(({ to }) => to)),
         describeDoubt(verdict),
       ];
     case "destroyed":
-      return ["will be destroyed", verdict.confirmed ? "you said so" : "it is paired with no instance"];
+      return ["will be destroyed", verdict.confirmed ? "you said so" : "nothing in the configuration matches it"];
     case "forgotten":
       return ["will be forgotten", "a removed block says so"];
     case "undetermined":
-      return ["is undetermined", "a block that could not be expanded may hold it"];
+      return ["is undetermined", "a block that could not be evaluated may contain it"];
     case "created":
-      return ["will be created", "it is paired with no stored object"];
+      return ["will be created", "nothing in the state matches it"];
     case "imported":
       return ["will be imported", "an import block says so"];
     case "candidate":
-      return ["is a candidate in some question"];
+      return ["is a candidate in an open question"];
   }
 }
 
@@ -94,7 +94,7 @@ export function renderExplanation({ accounts, values }: Explanation, context: Ex
     if (!pair) return [];
     const rows = values.get(pair) ?? [];
     const reasons = [
-      ...pair.obstacles.map((obstacle) => `not paired: ${describeObstacle(obstacle, pair)}`),
+      ...pair.obstacles.map((obstacle) => `not matched: ${describeObstacle(obstacle, pair)}`),
       ...(pair.obstacles.length > 0 ? [] : pair.references).map(
         ({ attribute, from, to }) => `${attribute} agrees through ${to}${from === to ? "" : `, which was ${from}`}`,
       ),

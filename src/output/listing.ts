@@ -31,7 +31,7 @@ export const FATES = {
   destroyed: { title: "Will be destroyed", style: "red", sign: "-" },
   created: { title: "Will be created", style: "bold", sign: "+" },
   forgotten: { title: "Will be forgotten, as a removed block says", style: "bold", sign: "." },
-  undetermined: { title: "Gone from their addresses, perhaps into those blocks", style: "yellow", sign: "?" },
+  undetermined: { title: "No longer at their addresses, and perhaps in those blocks", style: "yellow", sign: "?" },
 } as const;
 
 /** How to show the items of one kind. Those of one pattern are alike, so a few stand for all. */

@@ -35,11 +35,9 @@ function bulkAnswers(questions: Suggestion["questions"]): string {
   const [exact, clear] = [count("exact"), count("clear")];
   return (
     (exact > 0
-      ? `\n     --accept-exact says yes to ${figure(exact)} with one candidate and every known argument equal.`
+      ? `\n     --accept-exact accepts ${figure(exact)} with one candidate and every known argument equal.`
       : "") +
-    (clear > 1
-      ? "\n     --accept PATTERN takes the first candidate for each old address that fits, where it clearly leads."
-      : "")
+    (clear > 1 ? "\n     --accept PATTERN accepts the clearly best candidate for each old address that matches." : "")
   );
 }
 
@@ -77,22 +75,22 @@ export function nextSteps(suggestion: Suggestion, { args, written, cwd, folder, 
   if (products && inits.length > 0) steps.push(`Install the modules and providers:${commands(inits)}`);
   if (moves.some(({ via }) => via === "manual"))
     steps.push(
-      "Before any apply, settle each change of type that has no block. Left alone, its object is destroyed.\n" +
+      "Before any apply, resolve each type change that has no block, or its object will be destroyed.\n" +
         `     If you cannot remove the cause, run \`${engine} state rm OLD\` and \`${engine} import NEW ID\`.`,
     );
   if (questions.length > 0)
     steps.push(
       "Answer the questions: run tfmoved on a terminal, or add --move FROM=TO, --not-move FROM=TO or --destroy ADDRESS.\n" +
-        "     Left alone, each object is destroyed or replaced. `tfmoved explain ADDRESS` shows the evidence." +
+        "     Without an answer, each object is destroyed or replaced. `tfmoved explain ADDRESS` shows the evidence." +
         bulkAnswers(questions),
     );
-  if (unknown.length > 0) steps.push("Supply what the unexpanded blocks need, and run tfmoved again.");
+  if (unknown.length > 0) steps.push("Supply the missing inputs listed above, and run tfmoved again.");
   if (scripts.length > 0) {
     const runs = scriptFiles(scripts, shell, folder).map(({ move }) =>
       command(shell === "sh" ? "sh" : "pwsh", relative(cwd, move)),
     );
     // A script that ran before the answers would leave the objects in question behind.
-    const open = questions.length + unknown.length > 0 ? "Once nothing is open, write again. " : "";
+    const open = questions.length + unknown.length > 0 ? "After the steps above, run with --write again. " : "";
     steps.push(
       `${open}Run ${scripts.length === 1 ? "the script" : "each script"} before any apply${all.length > 0 ? "; the blocks take effect after it" : ""}:${runs.join("")}`,
     );
@@ -108,7 +106,7 @@ export function nextSteps(suggestion: Suggestion, { args, written, cwd, folder, 
   ]);
   steps.push(`Prove it with a real plan:${commands(checks)}`);
   if (moves.some(({ via, toRoot }) => via === "import" && toRoot))
-    steps.push("Apply in the root module that imports, and then in the one that lets go.");
+    steps.push("Apply the root module with the import blocks first, and then the one with the removed blocks.");
   else if (all.length > 0 && deployments.length + elsewhere.length > 1)
     steps.push("Apply in each deployment. Keep the blocks until `tfmoved prune` finds them applied in all.");
   const done = written && products ? [paint("green", `Wrote ${products}.`)] : [];
@@ -151,7 +149,7 @@ function stepsElsewhere({ deployments, elsewhere, moves }: Suggestion, args: rea
         `${printable(each.name)} ${each.oldSide === "base" ? "needs" : "may need"} a script or an import, which is made from its state. Before its next apply, ` +
         (each.init
           ? `run these and follow their steps:${commands([...initOf(each, cwd), again(...at(each.root, cwd))])}`
-          : "run tfmoved where that is at hand, or give it with --state FILE and its --var-file."),
+          : "run tfmoved with access to that state, or pass --state FILE and its --var-file."),
     );
   return [...split, ...(beyond.length > 0 ? [shared] : []), ...unread];
 }

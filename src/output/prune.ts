@@ -4,8 +4,8 @@ import { reportParts, type View } from "./listing.ts";
 
 const TITLES: Readonly<Record<KeepReason, string>> = {
   pending: "Kept: not applied yet",
-  unread: "Kept: a state is not at hand; initialize its backend, or name it with --state",
-  suppresses: "Kept: without them, Terraform would move an object by itself",
+  unread: "Kept: a state is not available; initialize its backend, or name it with --state",
+  suppresses: "Kept: without them, Terraform would move an object automatically",
   hidden: "Kept: they reach into a module that is not installed, so run init",
   shared: "Kept: other root modules may use them; if none does, add --modules",
 };

@@ -42,7 +42,7 @@ function describeMove(move: VerifiedMove): string {
       if (!move.script) return `not moved, as the move is not written; ${fate}`;
       return `not moved, as ${move.script} has not run; ${move.from ? fate : "would be created a second time"}`;
     case "unanswered":
-      return `not moved, as it is still in question; ${fate}`;
+      return `not moved, as its question is unanswered; ${fate}`;
   }
 }
 
@@ -112,7 +112,9 @@ function conclusion({ passed, moves }: Verification, paint: Paint): string {
           "An import restores only what the provider can read. Set the attributes that force the replacement to the object's own values, or add them to ignore_changes.",
         ]
       : []),
-    ...(has("blocked") ? ["Two objects cannot share an address: change the block, or move the occupant away."] : []),
+    ...(has("blocked")
+      ? ["Two objects cannot share an address: change the block, or move the other object away first."]
+      : []),
   ].join("\n");
 }
 

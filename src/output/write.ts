@@ -28,7 +28,7 @@ function appended({ file, text: blocks }: FileEdit, existing: Buffer): Buffer {
 
 function replaced({ file, text }: FileEdit, existing: Buffer): string {
   if (existing.length > 0 && !existing.includes("tfmoved"))
-    throw refusal(file, "This is not a script of tfmoved's, so it is not replaced.", "Rename it.");
+    throw refusal(file, "tfmoved did not write this file, so it will not overwrite it.", "Rename it.");
   return text;
 }
 

@@ -29,12 +29,12 @@ export function checkOutFile({ files, root, unit }: Project, file: string): Diag
     throw refuse("Blocks cannot be appended to this kind of file.");
   if (isOverrideFile(basename(file))) throw refuse("Terraform refuses moved blocks in an override file.");
   if (unit?.isInCopy(file))
-    throw refuse("This file lies in Terragrunt's cache or in a generated stack, which does not last.");
+    throw refuse("This file is in Terragrunt's cache or in a generated stack, so it would be overwritten.");
   const inChild = allNodes(root).some(
     ({ dir }) => dir !== "." && (unit ? unit.homeOf(dir) : resolve(files.root, dir)) === dirname(file),
   );
   if (inChild || file.startsWith(resolve(files.root, ".terraform") + sep)) {
-    throw refuse("The blocks are relative to the root module, and this file lies in another.");
+    throw refuse("The blocks are relative to the root module, and this file is in another module.");
   }
   const roots = unit ? [unit.dir, unit.template, unit.remote ? undefined : unit.root] : [files.root];
   const loaded = roots.includes(dirname(file)) && /^[^.].*\.(?:tf|tofu)$/.test(basename(file));

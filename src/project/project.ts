@@ -60,7 +60,7 @@ export interface Project extends Configuration {
 
 export async function openProject(options: ProjectOptions): Promise<Project> {
   if (options.state !== undefined && options.plan !== undefined)
-    throw new InputError({ summary: "A plan brings its own state.", remedy: "Give --plan or --state, not both." });
+    throw new InputError({ summary: "A plan already contains a state.", remedy: "Give --plan or --state, not both." });
   const statePath = typeof options.state === "string" ? resolve(options.state) : undefined;
   const named = options.workspace ?? workspaceOfFile(statePath);
   const opened = await openWorkingDir({ ...options, workspace: named });

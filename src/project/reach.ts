@@ -116,7 +116,7 @@ export function foldersUnder(
   if (dirs.length === 0 && !base)
     throw new InputError({
       summary: "There is no root module in or below this folder.",
-      remedy: "Name a folder that holds Terraform configurations.",
+      remedy: "Name a folder that contains Terraform configurations.",
       place: { file: given[0] ?? "." },
     });
   return dirs;

@@ -80,7 +80,7 @@ export function refuseConflicts(request: Request, dirs: readonly string[], state
     );
   if (request.base && request.allWorkspaces && states.length === 0)
     throw refuse(
-      "--all-workspaces reads states, and --base stands in for them.",
+      "--all-workspaces reads states, and --base is used instead of them.",
       "Leave it out. With --base, each workspace that the code shows is checked.",
     );
 }
@@ -164,7 +164,7 @@ function selectAtBase(repository: Repository, request: FolderRequest, alone: boo
     const hidden = varFiles.find((file) => repository.files.hides?.(file));
     if (hidden)
       throw new InputError({
-        summary: `The environment "${environment}" names ${hidden}, which lies outside the code that --base compares.`,
+        summary: `The environment "${environment}" names ${hidden}, which is outside the code that --base compares.`,
         remedy: "Take it out of .tfmoved.json, and give it with --var-file.",
       });
   }

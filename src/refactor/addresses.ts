@@ -55,7 +55,7 @@ export function followAddresses(setting: Setting, edited: Edited): Edited {
         return refuse(
           use,
           `This names an instance of ${subject} whose key is not the same everywhere.`,
-          "Delete the block if it has done its work.",
+          "Delete the block if every state has applied it.",
         );
       };
       const inner = steps.slice(depth);

@@ -29,7 +29,7 @@ export function extractModule(setting: Setting, subjects: readonly string[], nam
   if (moduleFileNames(draft.files, dir, "tofu").length > 0)
     refuse(
       { file: dir },
-      "This folder holds a module already.",
+      "This folder already contains a module.",
       "Name another with --source, or move blocks into a module that is called with `tfmoved mv`.",
     );
 

@@ -86,7 +86,7 @@ function movesByRule(setting: Setting, { from, to }: Relocation, rule: KeyRule):
   );
   return refuse(
     declaredItem(setting.draft.root.module, subject).syntax,
-    `No moved blocks suit every deployment: ${a}, and ${b}.`,
+    `No moved blocks are right for every deployment: ${a}, and ${b}.`,
     "Make the change by hand, and have `tfmoved suggest --write` give each state a script.",
   );
 }
@@ -218,7 +218,7 @@ export function withMovedBlocks(setting: Setting, edited: Edited): Edited & Pick
   const assumed = Array.from(
     defaults,
     (name): Diagnostic => ({
-      summary: `The keys rest on ${name}.`,
+      summary: `The keys depend on ${name}.`,
       remedy: "If another value is applied, run this with --var or --var-file.",
     }),
   );

@@ -136,7 +136,7 @@ function requireInlinable(item: Item, call: Item, child: ModuleNode): void {
   )
     refuse(
       syntax,
-      `${call.subject} is repeated and so is its ${subject}, which would need one key for the two.`,
+      `${call.subject} and its ${subject} both use count or for_each, and their keys cannot be combined.`,
       "Make the change by hand, and have `tfmoved suggest` write its moves.",
     );
 }

@@ -102,7 +102,7 @@ export function planKeys(
   };
   const keys = keysByRule(setting, subject, rule).flatMap((site) => site.keys);
   if (keys.some((key) => String(key).includes("\n")))
-    refuse(item.syntax, `The keys of ${subject} would be texts of several lines.`, "Choose an argument with --key.");
+    refuse(item.syntax, `The keys of ${subject} would be multi-line strings.`, "Choose an argument with --key.");
   const reached = [...reach(root, mentionsIn(rule.key, rule.list), () => true)];
   return {
     rule,
@@ -140,7 +140,8 @@ function readCount(module: Module, { block }: Item): Pick<KeyPlan, "count" | "gu
 function keyOfElement({ subject, syntax }: Item, list: string | undefined, values: readonly Value[]): KeyPlan["keyOf"] {
   const ask = (reason: string) =>
     refuse(syntax, reason, "Name the argument that tells the instances apart with --key.");
-  if (list === undefined) ask(`The count of ${subject} is not the length of a list, so nothing gives it keys.`);
+  if (list === undefined)
+    ask(`The count of ${subject} is not the length of a list, so there is nothing to take keys from.`);
   const lists = values.map((value) => (isSequence(value) ? value.items : []));
   const [first = null] = lists.flat();
   if (isSequence(first)) return (element) => `join("-", ${element})`;
@@ -156,7 +157,7 @@ function keyOfElement({ subject, syntax }: Item, list: string | undefined, value
     [...NAMING, ...names.filter((name) => name.endsWith("name"))].find(tellsApart) ?? only(names.filter(tellsApart));
   return attribute
     ? (element) => `${element}.${attribute}`
-    : ask(`No one attribute stands out as the name of each element of ${list}.`);
+    : ask(`It is not clear which attribute names the elements of ${list}.`);
 }
 
 function keyOfArgument(

@@ -40,7 +40,11 @@ export function refuseUnknown(item: Item, site: Site, value: Value): never {
   const input = cause?.form === "missing" ? cause.input : undefined;
   const start = `In ${nameOfSite(site)}, the keys of ${item.subject}`;
   if (input?.kind === "variable")
-    refuse(item.syntax, `${start} rest on var.${input.name}, which has no value.`, "Give it with --var or --var-file.");
+    refuse(
+      item.syntax,
+      `${start} depend on var.${input.name}, which has no value.`,
+      "Give it with --var or --var-file.",
+    );
   if (input?.kind === "module")
     refuse(item.syntax, `${start} come from ${input.name}, which is not installed.`, "Run `terraform init`.");
   const reason =
@@ -49,7 +53,7 @@ export function refuseUnknown(item: Item, site: Site, value: Value): never {
       : input
         ? `come from ${input.name}, which only a plan can tell`
         : "are unknown until apply, so a new deployment could not be planned";
-  return refuse(item.syntax, `${start} ${reason}.`, "Take the keys from values that the configuration spells out.");
+  return refuse(item.syntax, `${start} ${reason}.`, "Take the keys from values that are known before apply.");
 }
 
 /** Whether a block's `count` is `condition ? 1 : 0`, or the reverse. */
@@ -152,7 +156,7 @@ export function checkDefaults(
     if (agrees === false)
       refuse(
         item.syntax,
-        `${start} do not fit the state, which was made with other inputs.`,
+        `${start} do not match the state, which was applied with other inputs.`,
         `${remedy} If a change is pending, apply it first.`,
       );
     const guesses = inputs.flatMap(({ kind, name }) => {
@@ -163,7 +167,7 @@ export function checkDefaults(
     if (agrees || guesses.length === 0) return [];
     return deployment.unseenInputs === undefined
       ? guesses
-      : refuse(item.syntax, `${start} rest on ${guesses[0]}, and ${deployment.unseenInputs}.`, remedy);
+      : refuse(item.syntax, `${start} depend on ${guesses[0]}, and ${deployment.unseenInputs}.`, remedy);
   });
 }
 

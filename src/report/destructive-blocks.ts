@@ -85,8 +85,8 @@ function likest(address: ResourceAddress, instances: readonly Instance[] = []): 
 function describe({ object, address }: PriorInstance, found: Blame, nearest: string | undefined, others: number) {
   const [from, at] = [formatAddress(object.address), formatAddress(address)];
   const destroys = `so Terraform would destroy it${others > 0 ? ` and ${others.toLocaleString("en")} more` : ""}.`;
-  const hint = nearest ? ` The nearest right address is ${nearest}.` : "";
-  const otherwise = "If the object is meant to go, delete the block.";
+  const hint = nearest ? ` The closest valid address is ${nearest}.` : "";
+  const otherwise = "If you mean to destroy the object, delete the block.";
   switch (found.cause) {
     case "undeclared":
       return {
@@ -96,14 +96,14 @@ function describe({ object, address }: PriorInstance, found: Blame, nearest: str
       };
     case "occupied":
       return {
-        summary: `This block finds ${formatAddress(found.block.to)} occupied and leaves ${from} behind, ${destroys}${hint}`,
-        remedy: `Give it a free destination, or move the occupant first. ${otherwise}`,
+        summary: `This block cannot move ${from}, because ${formatAddress(found.block.to)} is occupied, ${destroys}${hint}`,
+        remedy: `Give it a free destination, or move the other object away first. ${otherwise}`,
         remedyByBlocks: "Give it a free destination, or add:",
       };
     case "suppresses":
       return {
-        summary: `This block suppresses the implied move from ${at} to ${nearest}, which leaves ${from} undeclared, ${destroys}`,
-        remedy: "Write that move out as a block.",
+        summary: `This block prevents Terraform's automatic move from ${at} to ${nearest}, which leaves ${from} undeclared, ${destroys}`,
+        remedy: "Add a moved block for that move.",
         remedyByBlocks: "Add this block:",
       };
   }

@@ -13,11 +13,11 @@ export function describeEvidence(evidence: Evidence): string {
     case "identity":
       return `same ${evidence.attribute}, which identifies it`;
     case "consumer":
-      return `${evidence.address} holds its value in ${evidence.attribute}`;
+      return `${evidence.address} uses its value in ${evidence.attribute}`;
     case "dependant":
       return `${evidence.address} depends on it, as before`;
     case "siblings":
-      return "its siblings went the same way";
+      return "the rest of its module or resource moved the same way";
     case "key":
       return "same key";
     case "import":
@@ -28,20 +28,21 @@ export function describeEvidence(evidence: Evidence): string {
       if (evidence.accepted === "exact") return "accepted as the only candidate, with every known argument equal";
       return evidence.accepted ? "accepted by your pattern, as the best candidate" : "you said so";
     case "elimination":
-      return "the last of its twins, after your answer";
+      return "the only identical object left after your answer";
   }
 }
 
 const MANUAL_REASONS: Readonly<Record<ManualReason, string>> = {
   "no-import": "its type cannot be imported",
-  "no-id": "the state holds no ID to import it by",
-  "no-state": "only the state holds the ID to import it by, so run tfmoved where that is at hand",
-  secret: "its ID holds a secret, which is never written into a file",
-  version: "required_version rules out a removed block",
+  "no-id": "the state has no ID to import it by",
+  "no-state": "importing it needs its ID, so run tfmoved with access to the state",
+  secret: "its ID contains a secret, which is never written into a file",
+  version: "required_version does not allow a removed block",
   declared: "its old address is still declared",
   deployments: "the blocks would be wrong in another deployment that loads their file",
   "import-exists": "an import block for that address leaves this deployment out, so add its ID there",
-  "no-block": "`state mv` cannot change a type, and no block may or can",
+  "no-block":
+    "`state mv` cannot change a type, and blocks are either turned off by --format script or wrong for some deployment",
 };
 
 export function describeManual(reason: ManualReason): string {
@@ -67,7 +68,7 @@ function describeNeed({ kind, name }: Need): string {
     case "data":
       return `the result of ${name}, which is not in the state`;
     case "resource":
-      return `an attribute of ${name}, which is paired with no stored object`;
+      return `an attribute of ${name}, which matches nothing in the state`;
     case "file":
       return `the file ${name}`;
     case "function":
@@ -85,28 +86,28 @@ export function describeDoubt({ reason, needs, candidates: [best] }: ReportedQue
   const same = best && best.agreeing.length > 0 ? `same ${some(best.agreeing)}, but ` : "";
   switch (reason) {
     case "tie":
-      return "nothing tells it from its lookalikes";
+      return "several objects look the same, so the right match is unclear";
     case "edited":
-      return `${same}another ${some(best?.differing ?? [])}`;
+      return `${same}different ${some(best?.differing ?? [])}`;
     case "provider":
-      return `${same}another provider configuration`;
+      return `${same}a different provider configuration`;
     case "reference":
-      return `${same}what it refers to is in question`;
+      return `${same}it refers to an object that also has an open question`;
     case "thin":
       return same ? `${same}that is too little to be sure` : "nothing to compare but the names";
     case "occupied":
-      return `${same}it may as well stay at its address, edited`;
+      return `${same}it could also have been edited at its old address`;
     case "scope":
       return `${same}it leaves out a part of its ID, such as a namespace`;
     case "siblings":
-      return `${same}the others with its key or in its module differ`;
+      return `${same}other objects with the same key or in the same module do not match`;
     case "secret":
-      return `${same}it holds a secret: if this is a rotation, a move keeps the old one alive`;
+      return `${same}it is a secret: if you are rotating it, a move would keep the old value`;
     case "type":
-      return `${same}another type: a yes keeps the object, under the new type`;
+      return `${same}a different type: accept it to keep the object under the new type`;
     case "assumed":
-      return `its new address rests on an input that was not given; ${describeNeeds(needs)}`;
+      return `its new address depends on an input that you did not give; ${describeNeeds(needs)}`;
     case "unknown":
-      return `the block could not be expanded; ${describeNeeds(needs)}`;
+      return `the block could not be evaluated; ${describeNeeds(needs)}`;
   }
 }

@@ -14,7 +14,7 @@ export function warningsOf(analysis: Analysis, unsettled: boolean): Diagnostic[]
   const { evaluation, priorInstances } = analysis.pairing;
   const warnings = [...project.warnings, ...stalePlanWarnings(project.plan, evaluation)];
   for (const [origin, message] of [...evaluation.errors].slice(0, MAX_OF_A_KIND)) {
-    const remedy = "It counts as unknown. See whether `terraform validate` agrees.";
+    const remedy = "Its value is treated as unknown. Run `terraform validate` to check the expression.";
     warnings.push({
       summary: `An expression could not be evaluated: ${message}.`,
       remedy,
@@ -26,7 +26,7 @@ export function warningsOf(analysis: Analysis, unsettled: boolean): Diagnostic[]
   warnings.push(...staleDiagnostics(analysis));
   if (!supports(project, "moved")) {
     warnings.push({
-      summary: "required_version allows no Terraform that knows moved blocks.",
+      summary: "required_version allows only Terraform versions that do not support moved blocks.",
       remedy: "A script makes the moves. For blocks, allow 1.1 or later.",
     });
   }

@@ -91,7 +91,7 @@ function notStarted(binary: Binary, dir: string, { code }: NodeJS.ErrnoException
 const CAUSES: readonly { readonly pattern: RegExp; readonly cause: string; readonly first?: string }[] = [
   {
     pattern: /credential|AccessDenied|InvalidAccessKeyId|ExpiredToken|Unauthorized|Forbidden|Required token/i,
-    cause: "the backend has no credentials that it accepts",
+    cause: "the credentials for the backend are missing or were rejected",
     first: "Log in",
   },
   {

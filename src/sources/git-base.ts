@@ -55,7 +55,7 @@ export function openBase(dir: string, name: string, options: BaseOptions = {}): 
   const isPath = isAbsolute(name) || /^\.\.?(?:[/\\]|$)/.test(name);
   const [named, ...heads] = repository && !isPath ? commitsOf(repository, [name, "HEAD", "MERGE_HEAD"]) : [];
   if (!named && name !== "" && isFolder(name)) return folderBase(realPath(dir), name, repository, environment);
-  if (isPath) throw new InputError({ summary: `The base ${name} is no folder.`, remedy: "Correct the path." });
+  if (isPath) throw new InputError({ summary: `The base ${name} is not a folder.`, remedy: "Correct the path." });
   if (!repository) throw noRepository(dir, environment);
   if (!named && heads[0]) throw unknownRef(repository, name);
   if (!named || options.exact) return commitBase(repository, name, named);
@@ -65,7 +65,7 @@ export function openBase(dir: string, name: string, options: BaseOptions = {}): 
   if (fork) return commitBase(repository, name, fork);
   throw new InputError(
     repository.shallow
-      ? { summary: `This shallow clone lacks the commit where HEAD left ${name}.`, remedy: DEEPEN }
+      ? { summary: `This shallow clone lacks the commit where HEAD branched from ${name}.`, remedy: DEEPEN }
       : { summary: `HEAD and ${name} share no commit.`, remedy: "Give --base the branch that this one started from." },
   );
 }
@@ -76,11 +76,11 @@ export function repositoryOf(dir: string, environment: Environment): GitReposito
 }
 
 export function noRepository(dir: string, environment: Environment): InputError {
-  const folder = "give --base a folder that holds the old code.";
+  const folder = "give --base a folder that contains the old code.";
   return new InputError(
     hasGit(environment)
       ? {
-          summary: "This folder is in no git repository.",
+          summary: "This folder is not in a git repository.",
           remedy: `Run in a clone, or ${folder}`,
           place: { file: resolve(dir) },
         }
@@ -89,7 +89,7 @@ export function noRepository(dir: string, environment: Environment): InputError 
 }
 
 function unknownRef(repository: GitRepository, name: string): InputError {
-  const summary = `The base "${name}" is no branch, tag, commit or folder`;
+  const summary = `The base "${name}" is not a branch, tag, commit or folder`;
   if (commitsOf(repository, [`origin/${name}`])[0])
     return new InputError({ summary: `${summary}.`, remedy: `Use --base origin/${name}.` });
   if (repository.shallow) return new InputError({ summary: `${summary} in this shallow clone.`, remedy: DEEPEN });

@@ -46,7 +46,7 @@ function gitFailure(dir: string, stderr: Buffer | null): InputError {
     summary: `git cannot read this repository: ${said.replace(/\s+/g, " ")}`,
     remedy: said.includes("promisor")
       ? "This is a partial clone. Complete it with `git fetch --refetch --no-filter`."
-      : "Fix that, or give --base a folder that holds the old code.",
+      : "Fix that, or give --base a folder that contains the old code.",
     place: { file: dir },
   });
 }

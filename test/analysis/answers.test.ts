@@ -189,7 +189,7 @@ describe("--move", () => {
     [["destroy x_key.c"], /x_key.c is still declared/],
     [["move x_key.a"], /takes FROM=TO/],
     [["move x_key.a=x_key.x[web]"], /double quotes/],
-    [["move x_key.a=module.m"], /not of one kind/],
+    [["move x_key.a=module.m"], /different kinds of address/],
     [["move x_key.a=x_key.*"], /more \*/],
     [["move x_key.a=other:x_key.x"], /not one of the root modules/],
   ])("%j is refused", async (said, expected) => {
@@ -267,7 +267,7 @@ describe("saved answers", () => {
     save(dir, { environments: { prod: { state: "missing.tfstate" } } });
     expect((await outcome(dir, { base: before })).destroyed).toEqual(["x_db.a"]);
     save(dir, { environments: { prod: { workspace: "prod", varFiles: [join(outside, "a.tfvars")] } } });
-    await expect(outcome(dir, { base: before })).rejects.toThrow("lies outside the code");
+    await expect(outcome(dir, { base: before })).rejects.toThrow("is outside the code");
   });
 
   test("a destruction that is tied to no object gives way to proof", async () => {

@@ -114,7 +114,7 @@ test.each([
   ["an unknown flag", {}, ["--wirte"], /Unknown argument: wirte/],
   ["a repeated flag", {}, ["--out", "a.tf", "--out", "b.tf"], /--out is given more than once/],
   ["blocks into the state", {}, ["--out", "terraform.tfstate"], /cannot be appended to this kind of file/],
-  ["blocks into a download", {}, ["--out", ".terraform/modules/m/moved.tf"], /lies in another/],
+  ["blocks into a download", {}, ["--out", ".terraform/modules/m/moved.tf"], /is in another module/],
 ])("%s gets exit 2 and one message with a remedy", (_, files, args, message) => {
   const dir = project(STORED, { "main.tf": CONFIG, ...files });
   const before = readdirSync(dir);

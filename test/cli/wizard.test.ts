@@ -98,7 +98,7 @@ describeOnTerminal("the wizard", () => {
     await terminal.press("Down Enter", "Untick what is not a move", READY);
     await terminal.press("/ b e t a Enter Space", "[ ] x_queue.old[1]", "1 unticked");
     await terminal.press("Enter", "Accept all 2 moves", READY);
-    await terminal.press("a", "Is it meant to go?", "x_queue.old[1]", READY);
+    await terminal.press("a", "Should it be destroyed?", "x_queue.old[1]", READY);
     await terminal.press("d", "Write moved.tf, .tfmoved.json", READY);
     await terminal.press("w", "Wrote 2 moved blocks");
     expect(blocksIn(dir)).toHaveLength(2);
@@ -115,7 +115,7 @@ describeOnTerminal("the wizard", () => {
     await terminal.press("a", "random_uuid.left", "If destroyed: 1 dependant", READY);
     await terminal.press("1", "That settles 3 more objects", "random_password.broker[0]", READY);
     await terminal.press("b", "random_uuid.left", "7 left", READY);
-    await terminal.press("/", "2 free instances", READY);
+    await terminal.press("/", "2 unmatched instances", READY);
     expect(await terminal.press("o a k", "Search: oak", READY)).not.toContain("elm");
     await terminal.press("Enter", "random_password.broker[0]", READY);
     await terminal.press("d", "1 object will be destroyed", READY);

@@ -49,9 +49,9 @@ x_subnet.a → x_subnet.s["alpha"]
     id      "sub-1a"
 
 Runner-up: x_subnet.a → x_subnet.s["beta"]
-  not paired: they differ in net_id
-  not paired: x_subnet.a is paired with x_subnet.s["alpha"]
-  not paired: x_subnet.s["beta"] is paired with x_subnet.b
+  not matched: they differ in net_id
+  not matched: x_subnet.a is matched with x_subnet.s["alpha"]
+  not matched: x_subnet.s["beta"] is matched with x_subnet.b
             old       new
   ≠ net_id  "net-1a"  "net-2b"
   = size    24        24
@@ -113,7 +113,7 @@ test.each([
   [["x_net.n[alpha]"], 'Did you mean x_net.n["alpha"]?'],
   [["x_bukcet.logs"], "Did you mean x_bucket.logs?"],
   [["x_net.n"], 'Name one, such as x_net.n["alpha"].'],
-  [["x_net.a", "x_net.b"], "are on the same side"],
+  [["x_net.a", "x_net.b"], "are both old addresses or both new ones"],
 ])("%s is refused", (addresses, message) => {
   const { status, stdout, stderr } = tfmoved(project(...ESTATE), ["explain", ...addresses]);
 

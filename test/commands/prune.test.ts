@@ -60,7 +60,7 @@ describe("which states count", () => {
     ["Nothing is pruned without the state of default. The state is in the s3 backend", backend],
     ["No state with any object", { "terraform.tfstate": "" }],
     ["forms a cycle", { "more.tf": moved("x_q.d", "x_q.a") }],
-    ["not of one kind", { "more.tf": moved("x_q.e", "module.e") }],
+    ["different kinds of address", { "more.tf": moved("x_q.e", "module.e") }],
   ])("it refuses: %s", (cause, files) => {
     const dir = chain(files);
     const before = read(dir);

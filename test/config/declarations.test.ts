@@ -134,5 +134,5 @@ test("nested blocks keep their order, dynamic or not", () => {
 
 test("a variable file with a block is refused, as Terraform refuses it", async () => {
   const dir = project({}, { "main.tf": 'variable "tags" {}', "terraform.tfvars": "tags { a = 1 }\n" });
-  await expect(outcome(dir)).rejects.toThrow(/cannot hold a block/);
+  await expect(outcome(dir)).rejects.toThrow(/cannot contain a block/);
 });

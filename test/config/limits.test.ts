@@ -38,7 +38,7 @@ test.each([
   [
     "YAML aliases that double",
     using(`yamldecode("a0: &a0 x\\n${times(40, (i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]\\n`).join("")}")`),
-    /2,000,000 values in one YAML text/,
+    /2,000,000 values in one YAML document/,
   ],
   [
     "YAML aliases that nest",
@@ -48,7 +48,7 @@ test.each([
   [
     "a huge YAML file",
     { "main.tf": using('try(yamldecode(file("a.yaml")), [])'), "a.yaml": "- a\n".repeat(2_500_001) },
-    /10,000,000 characters in one YAML text/,
+    /10,000,000 characters in one YAML document/,
   ],
   ["a text that doubles", chain(60, '"ab"', '"${@}${@}"'), /steps of evaluation/],
   ["a template that doubles", chain(60, "x_b.b.id", '"${@}${@}"'), /elements in one collection/],

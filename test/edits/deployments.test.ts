@@ -145,7 +145,7 @@ describe("a deployment whose state is not at hand", () => {
       scripts: ["dev"],
     });
     const { stdout } = tfmoved(top, ["suggest"], { env: GIT_ENVIRONMENT });
-    expect(stdout).toContain("Moves that need a script, since the keys may be others in prod");
+    expect(stdout).toContain("Moves that need a script, since the keys may differ in prod");
     expect(stdout).toContain("terraform init -backend-config=prod.tfbackend");
   });
 

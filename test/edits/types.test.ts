@@ -454,7 +454,7 @@ describeWith(
         "--across-types import",
       );
       expect(await verified(`${removed("random_uuid.a")}import {\nto = random_uuid4.a\nid = "x"\n}\n`)).toContain(
-        "does not take the ID",
+        "rejects the ID",
       );
       expect(await verified('import {\nto = random_uuid4.a\nidentity = { id = "x" }\n}\n')).toContain(
         "put an `id` in its place",

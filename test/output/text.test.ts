@@ -39,8 +39,8 @@ Next
   2. Install the modules and providers:
      terraform init
   3. Answer the questions: run tfmoved on a terminal, or add --move FROM=TO, --not-move FROM=TO or --destroy ADDRESS.
-     Left alone, each object is destroyed or replaced. \`tfmoved explain ADDRESS\` shows the evidence.
-     --accept-exact says yes to 1 with one candidate and every known argument equal.
+     Without an answer, each object is destroyed or replaced. \`tfmoved explain ADDRESS\` shows the evidence.
+     --accept-exact accepts 1 with one candidate and every known argument equal.
   4. Prove it with a real plan:
      tfmoved verify
 `);

@@ -304,19 +304,19 @@ locals {
     ["are secret", users(`${DEFAULT}\nsensitive = true`), /secret/],
     ["have no value", users(), /var.names, which has no value/],
     ["are unknown until apply", block("x_b.b") + block("x_a.a", "count = length([x_b.b.id])"), /unknown until apply/],
-    ["rest on a default that a pipeline may override", users(DEFAULT) + REMOTE, /rest on the default of var.names/],
+    ["rest on a default that a pipeline may override", users(DEFAULT) + REMOTE, /depend on the default of var.names/],
     [
       "rest on a default that the state contradicts",
       {
         "main.tf": users(DEFAULT),
         "terraform.tfstate": stateOf({ "x_a.a[0]": { name: "x" }, "x_a.a[1]": { name: "y" } }),
       },
-      /do not fit the state/,
+      /do not match the state/,
     ],
     [
       "differ between environments",
       { "main.tf": users(), "dev.tfvars": 'names = ["a"]', "prod.tfvars": 'names = ["b", "a"]' },
-      /No moved blocks suit/,
+      /No moved blocks are right/,
     ],
   ])("is refused where keys %s", async (_, files, reason) => {
     expect(await refusalOf(files, each("x_a.a"))).toMatch(reason);

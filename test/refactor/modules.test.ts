@@ -119,7 +119,7 @@ resource "aws_instance" "web" {
     for (const address of ["x_a.a", "x_b.b"])
       expect(await refusalOf(code, extracting([address]))).toMatch(/cannot reach into another module/);
     expect(await refusalOf({ "main.tf": code, "modules/m/a.tf": "" }, extracting(["x_a.a", "x_b.b"]))).toMatch(
-      /holds a module already/,
+      /already contains a module/,
     );
   });
 });
@@ -204,7 +204,7 @@ describe("inline", () => {
   });
 
   test.each([
-    ["a repeated block in a repeated call", call("count = 2"), block("x_a.a", "count = 2"), /one key for the two/],
+    ["a repeated block in a repeated call", call("count = 2"), block("x_a.a", "count = 2"), /keys cannot be combined/],
     ["a provider of its own", call(), 'provider "x" {\n  region = "r"\n}\n', /provider block of its own/],
     ["a source that is not local", 'module "m" {\n  source = "a/b/c"\n}\n', "", /not a local path/],
   ])("is refused for %s", async (_, main, child, reason) => {

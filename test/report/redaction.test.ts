@@ -154,7 +154,7 @@ describeOnTerminal("the wizard", () => {
       ["a", "x_inner.old", "given"],
       ["s", "cookie_key"],
       ["s", "x_job.old"],
-      ["/", "free instance", "keyed"],
+      ["/", "unmatched instance", "keyed"],
       ["Enter", "Preview"],
       ["C-c", "To go on from here"],
     ];

@@ -67,7 +67,7 @@ describe("the base", () => {
     git(dir, "update-ref", "refs/tags/--all", "HEAD");
     expect(text(open(dir, "--all").before(dir), "main.tf")).toBe("old");
     for (const name of ["--help", "main\nmain", ""])
-      expect(failure(() => open(dir, name)).summary).toContain("is no branch");
+      expect(failure(() => open(dir, name)).summary).toContain("is not a branch");
   });
 
   it("is empty before the first commit, and for a folder that is new", () => {
@@ -85,7 +85,7 @@ describe("the base", () => {
     const [dir, old] = [repositoryWith({ "main.tf": "" }), folderWith({ "main.tf": "old" })];
     expect(failure(() => open(dir, "main", { PATH: old })).summary).toContain("not on PATH");
     expect(text(open(dir, old, { PATH: old }).before(dir), "main.tf")).toBe("old");
-    expect(failure(() => open(old, "main")).summary).toContain("no git repository");
+    expect(failure(() => open(old, "main")).summary).toContain("not in a git repository");
   });
 
   it.each([["--single-branch"], ["--no-single-branch"]])(

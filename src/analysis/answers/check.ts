@@ -33,7 +33,7 @@ function faultOf(answer: Answer, claims: readonly Bound[], analyses: readonly An
     );
   }
   if (answer.kind === "destroy") {
-    const remedy = "To have it made anew, use `terraform apply -replace`.";
+    const remedy = "To recreate it, use `terraform apply -replace`.";
     return claims.every(keepsAddress)
       ? { summary: `${answer.from} is still declared, so it stays.`, remedy }
       : undefined;
@@ -66,8 +66,8 @@ function undeclared(
   const id = to ? formatAddress(to) : answer.to;
   if (to && destination && isDeclared(to, destination.pairing.evaluation.expanded) === undefined) {
     return {
-      summary: `${id} lies in a block that could not be expanded.`,
-      remedy: "Supply what that block needs; `tfmoved suggest` without this flag says what.",
+      summary: `${id} is in a block that could not be evaluated.`,
+      remedy: "Run `tfmoved suggest` without this flag to see which input that block needs.",
     };
   }
   const elsewhere = analyses.find((other) => other.label.root && indexOf(other).declared.has(id));
@@ -76,7 +76,7 @@ function undeclared(
   return {
     summary: `The configuration does not declare ${id}.`,
     remedy: elsewhere
-      ? `Another root does. Put its folder first: ${elsewhere.label.root}:${id}`
+      ? `Another root module does. Put its folder first: ${elsewhere.label.root}:${id}`
       : nearest(
           id,
           (alike.length > 0 ? alike : instances).map((instance) => instance.id),
@@ -93,11 +93,14 @@ function obstacle(claim: Bound): Diagnostic {
   const instance = destination?.pairing.evaluation.instances.find(({ id }) => id === to);
   if (older !== type && !(instance && mayBeRetyped(entry.object, instance)))
     return {
-      summary: `${from} and ${to} are of different types, and of another provider or with nothing in common.`,
-      remedy: "If they are one thing all the same, write removed and import blocks.",
+      summary: `${from} and ${to} are of different types, and either belong to different providers or have nothing in common.`,
+      remedy: "If they really are the same object, write removed and import blocks.",
     };
   if (entry.fate === "hidden")
-    return { summary: `${from} lies in a block that could not be expanded.`, remedy: "Supply what that block needs." };
+    return {
+      summary: `${from} is in a block that could not be evaluated.`,
+      remedy: "Supply the input that the block needs.",
+    };
   if (entry.fate !== "open") return { summary: `A removed block covers ${from}.`, remedy: "Delete that block first." };
   if (entry.decided)
     return {
@@ -110,6 +113,6 @@ function obstacle(claim: Bound): Diagnostic {
       remedy: "Change the moved block or the flag that says so.",
     };
   return older === type
-    ? { summary: `Another answer stands against ${from}=${to}.`, remedy: "Keep one of the two." }
+    ? { summary: `Another answer contradicts ${from}=${to}.`, remedy: "Keep one of the two." }
     : { summary: `No block can take ${from} alone to another type.`, remedy: "Move its whole resource." };
 }

@@ -100,7 +100,7 @@ function strongest(claims: readonly ValidClaim[], outcomeOf: (claim: ValidClaim)
     `--${answer.kind} ${formatAddress(entry.object.address)}${id && `=${id}`}`;
   throw new InputError({
     summary: `${said(first)} contradicts ${said(rival)}.`,
-    remedy: "An object has one fate, and an address holds one object. Keep one of the two.",
+    remedy: "Each object and each address can have only one answer. Keep one of the two.",
   });
 }
 

@@ -33,7 +33,7 @@ function warningOf(answer: Answer): Diagnostic {
       };
     case "move":
       return {
-        summary: `The move of ${answer.from} in .tfmoved.json is passed over, as it may have been made already.`,
+        summary: `The move of ${answer.from} in .tfmoved.json is skipped, as it may have been made already.`,
         remedy: "If it has, delete it. If not, give it with --move.",
       };
     case "not-move":

@@ -58,12 +58,12 @@ export function addressRules(comparison: VersionComparison, changes: AddressChan
         change(
           "object-provider",
           withoutKeys(object.address),
-          `is now managed by the provider configuration ${localProviderName(instance.provider)}. If that has another region or account, the object is created anew there`,
+          `is now managed by the provider configuration ${localProviderName(instance.provider)}. If that has another region or account, the object is recreated there`,
           withoutKeys(instance.address),
         ),
       ),
     ...changes.implied.map(({ from, to }) =>
-      change("move-implied", from, `becomes ${formatAddress(to)} by itself`, to),
+      change("move-implied", from, `becomes ${formatAddress(to)} automatically`, to),
     ),
     ...changes.created.map((address) => change("object-added", address, "is new")),
   ];

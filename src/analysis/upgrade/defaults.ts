@@ -46,7 +46,7 @@ export function defaultChanges(
         RULES_BY_ACTION[effects[0]?.action ?? "update"],
         `var.${from}`,
         placeOf({ ...after.origin, argument: path.length > 0 ? "type" : "default" }),
-        isShown ? `${name} now defaults to ${is}, where it was ${was}.` : `${name} has another default.`,
+        isShown ? `${name} now defaults to ${is}, where it was ${was}.` : `${name} has a different default.`,
         { to: from === to ? undefined : `var.${to}`, effects, edit: keeps ? { after: `${to} = ${was}` } : undefined },
       ),
     );

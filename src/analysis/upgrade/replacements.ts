@@ -72,7 +72,7 @@ export function replacements(
     );
     if (names.length === 0) return [];
     const [subject, now] = [configAddress(address), configAddress(is.address)];
-    const message = `${now} gets another ${names.join(" and ")}, which is likely to replace it.`;
+    const message = `${now} gets a different ${names.join(" and ")}, which is likely to replace it.`;
     return upgradeChange("object-replaced", subject, placeOf({ ...block.origin, argument: names[0] }), message, {
       to: now === subject ? undefined : now,
     });

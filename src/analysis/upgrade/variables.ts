@@ -155,7 +155,7 @@ function declarationChanges({ older, newer }: Upgrade, { from, to, before, after
     add(
       "variable-validation",
       placeOf(origin),
-      `${name} has a validation that may refuse a value that it took${said}.`,
+      `${name} has a validation that may reject a value that it used to accept${said}.`,
     );
   }
   return distinctBy(changes, ({ message }) => message);

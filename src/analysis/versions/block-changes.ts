@@ -139,7 +139,7 @@ const EFFECTS = {
   reshaped: { kind: "unseen", phrase: "has changed", mayGain: true },
   removed: { kind: "unseen", phrase: "loses an entry", mayGain: false },
   added: { kind: "added", phrase: "gains an entry", mayGain: true },
-  edited: { kind: "switched", phrase: "is edited where it stands", mayGain: false },
+  edited: { kind: "switched", phrase: "is edited in place", mayGain: false },
 } as const;
 
 type Effect = keyof typeof EFFECTS;

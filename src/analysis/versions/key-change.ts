@@ -73,9 +73,9 @@ export function compareKeys(before: Keys, after: Keys, impliesCount = true): Key
   const [gone, come] = [lacking(before.sources, after.sources), lacking(after.sources, before.sources)];
   const switched: KeyChange = areSame(before.conditions, after.conditions)
     ? SAME_KEYS
-    : { kind: "switched", reason: "other conditions decide which instances it has" };
+    : { kind: "switched", reason: "the conditions that decide its instances have changed" };
   if (gone.length + come.length === 0) return switched;
-  if (isSwitch) return { kind: "switched", reason: "its count is another number or condition" };
+  if (isSwitch) return { kind: "switched", reason: "its count is a different number or condition" };
   return gravest([switched, (kinds[0] === "for_each" ? compareSources : compareCounts)(gone, come)]);
 }
 
@@ -86,7 +86,7 @@ function compareSources(gone: readonly Value[], come: readonly Value[]): KeyChan
   const mayBeKept = (was: Value) => unknown.some((is) => mayBeSameKeys(was, is));
   return [...gone, ...come].some(hasWildcard) || gone.every(mayBeKept)
     ? { kind: "unknown", reason: "whether its keys are the same depends on the inputs" }
-    : { kind: "shifted", reason: "keys are replaced, or worked out otherwise" };
+    : { kind: "shifted", reason: "keys are replaced, or computed differently" };
 }
 
 /** One is a fallback of the other, or both are made from the same inputs by the same steps. */
@@ -127,7 +127,7 @@ function compareCounts(gone: readonly Value[], come: readonly Value[]): KeyChang
   const isOneList = [...ingredientsOf(tuple(is))].some((ingredient) => read.has(ingredient));
   const shiftsIn = (counts: readonly Value[]) => counts.flatMap(symbolsIn).filter(({ name }) => SHIFTING.has(name));
   return isOneList && (!areSame(shiftsIn(gone), shiftsIn(come)) || (isPlain && displaces(was, is)))
-    ? { kind: "shifted", reason: "the list that it counts is filtered, offset or ordered otherwise" }
+    ? { kind: "shifted", reason: "the list that it counts is filtered, offset or ordered differently" }
     : { kind: "unknown", reason: "its count measures something else" };
 }
 

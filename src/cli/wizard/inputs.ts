@@ -34,7 +34,7 @@ export async function openFirstRun(terminal: Terminal, start: Start): Promise<Ru
     const chosen = await pick(
       terminal,
       "Which deployments?",
-      "This folder is no root module, and these lie below it.",
+      "This folder is not a root module, but it contains these.",
       [
         ...(folders.length > 1 ? [{ value: inFolder(start, dir, true), label: `All ${found.length}` }] : []),
         ...folders.map((folder) => ({ value: inFolder(start, folder, false), label: printable(folder) })),
@@ -97,16 +97,21 @@ function inputsToAsk(terminal: Terminal, run: Run): [string, () => Promise<Start
   const askScope = async () => {
     const top = relative(".", commonFolder([...own, ...beyond].map(({ root }) => root))) || ".";
     const reason = `The changed code also runs in ${namesOfDeployments(beyond)}.`;
-    return pick(terminal, "Decide for those too?", reason, [
+    return pick(terminal, "Include those too?", reason, [
       { value: inFolder(run, top, true), label: "Yes, for every deployment" },
       { value: undefined, label: `No, only for ${namesOfDeployments(own)}` },
     ]);
   };
   const askFile = async () => {
-    const file = await pick(terminal, "Which variable file do you give Terraform?", "It may settle what is open.", [
-      { value: "", label: "None" },
-      ...variableFiles.map((path) => relative(".", path)).map((path) => ({ value: path, label: path })),
-    ]);
+    const file = await pick(
+      terminal,
+      "Which variable file do you give Terraform?",
+      "It may answer the remaining questions.",
+      [
+        { value: "", label: "None" },
+        ...variableFiles.map((path) => relative(".", path)).map((path) => ({ value: path, label: path })),
+      ],
+    );
     return file ? adding("--var-file", file) : undefined;
   };
   const askWorkspace = async () => {

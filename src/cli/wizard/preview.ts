@@ -30,7 +30,9 @@ function fileLines({ file, kind, text }: Edit, canvas: Canvas): string[] {
 export async function preview<T>(terminal: Terminal, { round, edits, cautions, alternatives }: Preview<T>) {
   const open = round.questions.length;
   const all = [
-    ...(open > 0 ? [`${counted(open, "question")} left open. Left alone, each object is destroyed or replaced.`] : []),
+    ...(open > 0
+      ? [`${counted(open, "question")} left open. Without an answer, each object is destroyed or replaced.`]
+      : []),
     ...cautions,
   ];
   const names = edits.map(({ file }) => shownPath(file, process.cwd())).join(", ");

@@ -43,7 +43,7 @@ function lead(
 ): string[] {
   const { paint, width } = canvas;
   const [first] = matters;
-  const doubt = first.reason === "none" ? "paired with no instance, and with no candidate" : describeDoubt(first);
+  const doubt = first.reason === "none" ? "nothing in the configuration matches it" : describeDoubt(first);
   const stakes = describeImpact(first.stakes).map((effect, index) =>
     index === 0 ? `If destroyed: ${effect}` : effect,
   );
@@ -123,7 +123,7 @@ export function aloneMenu(asking: Asking): Menu<AloneChoice> {
     items,
     start: startOf(items, topic),
     head(focus, canvas) {
-      const lines = lead(asking, best ? "Where did it go?" : "Is it meant to go?", subject, canvas);
+      const lines = lead(asking, best ? "Where did it go?" : "Should it be destroyed?", subject, canvas);
       const room = { ...canvas, height: canvas.height - lines.length - 1 };
       const tables = new Map([...comparisons].map(([candidate, rows]) => [candidate, table(rows, room)]));
       const shown = tables.get(focus) ?? tables.get(best) ?? [];
@@ -163,7 +163,7 @@ export function togetherMenu(asking: Asking): Menu<TogetherChoice> {
     items,
     start: startOf(items, topic),
     head(_, canvas) {
-      const title = example ? `Did ${all} move?` : `Are ${all} meant to go?`;
+      const title = example ? `Did ${all} move?` : `Should ${all} be destroyed?`;
       const lines = [...lead(asking, title, subject, canvas, example && [exampleLine(example, canvas)]), ""];
       const room = { ...canvas, height: canvas.height - lines.length };
       return [...lines, ...(example ? table(rows, room) : listing(matters, room))];

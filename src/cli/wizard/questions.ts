@@ -87,7 +87,7 @@ function search(terminal: Terminal, round: Round, matter: Matter): Promise<Desti
     mode: "search",
     items,
     head: (_, canvas) => [
-      heading(located(matter, matter.from), `${counted(items.length, "free instance")} of its type`, canvas),
+      heading(located(matter, matter.from), `${counted(items.length, "unmatched instance")} of its type`, canvas),
     ],
     foot: (destination, canvas) => table(round.compare(matter, destination), canvas),
     hint: "type to narrow · ↑↓ compare · enter choose · ← cancel",

@@ -75,7 +75,7 @@ export async function mendingReferences<T>(terminal: Terminal, request: Request,
     const renames: { from: string; to: string }[] = [];
     for (const { address: from, references, candidates } of strays) {
       const free = candidates.filter((candidate) => !renames.some(({ to }) => to === candidate));
-      const reason = `It is not declared, and is still named by ${counted(references, "reference")}. tfmoved can update them.`;
+      const reason = `It is not declared, but is still used by ${counted(references, "reference")}. tfmoved can update them.`;
       const items = [
         ...free.map((to) => ({ value: to, label: `Yes, to ${printable(to)}` })),
         { value: "", label: "No" },
@@ -178,7 +178,7 @@ export async function offerRefactoring(options: RefactorOptions): Promise<number
     { value: "forEach", key: "f", label: "Merge blocks, or turn count into for_each", note: "tfmoved for-each" },
     { value: "extract", key: "e", label: "Make a module of some blocks", note: "tfmoved extract" },
     ...(blocks.some(({ isLocalCall }) => isLocalCall)
-      ? [{ value: "inline", key: "i", label: "Dissolve a local module", note: "tfmoved inline" } as const]
+      ? [{ value: "inline", key: "i", label: "Inline a local module", note: "tfmoved inline" } as const]
       : []),
   ];
   try {

@@ -24,7 +24,7 @@ function overviewItems({ round, depth }: Interview): Item<Choice>[] {
   return [
     { value: "accept", key: "a", label: accept },
     ...(patterns.length > 1 ? [{ value: "list", key: "l", label: "List them all, to search or reject" } as const] : []),
-    ...(depth > 0 ? [{ value: "undo", key: "b", label: "Take back the last decision" } as const] : []),
+    ...(depth > 0 ? [{ value: "undo", key: "b", label: "Undo the last decision" } as const] : []),
     ...patterns.map((pattern) => {
       const rekeyed = pattern.from === pattern.to && !pattern.toRoot;
       return pairItem(pattern, pattern, (rekeyed ? "new keys  " : "") + figure(pattern.moves.length));

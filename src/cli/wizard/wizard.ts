@@ -48,12 +48,12 @@ function flagsOf({ request }: Run, flags: SuggestFlags): SuggestFlags {
 function cautionsOf({ warnings, unknown, elsewhere, moves }: Suggestion): string[] {
   return [
     ...(elsewhere.length > 0
-      ? [`This does not settle ${namesOfDeployments(elsewhere)}. The last screen says what does.`]
+      ? [`This does not cover ${namesOfDeployments(elsewhere)}. The last screen says what to run there.`]
       : []),
     ...moves
       .flatMap((move) => (move.manual ? `No block is written for ${move.from}: ${describeMove(move)}.` : []))
       .slice(0, 3),
-    ...unknown.map(({ address, needs }) => `${address} could not be expanded: it ${describeNeeds(needs)}.`),
+    ...unknown.map(({ address, needs }) => `${address} could not be evaluated: it ${describeNeeds(needs)}.`),
     ...warnings.map(({ summary: what, remedy }) => `${what} ${remedy}`),
   ];
 }
@@ -105,7 +105,7 @@ function otherWays(way: Way | undefined, round: SuggestRound, { moves }: Suggest
         {
           value: { way: "moved" },
           key: "t",
-          label: "Change types by moved blocks instead, if the provider takes them",
+          label: "Change types by moved blocks instead, if the provider supports them",
         },
       ];
 }

@@ -106,7 +106,7 @@ function deletedRoots({ base, repository, dirs }: RunScope): Diagnostic[] {
     .filter((root) => dirs.some((dir) => isWithin(dir, root)))
     .map((file) => ({
       summary: "This root module is gone. Nothing will plan it, so its objects stay as they are.",
-      remedy: "Destroy them from the base, unless another root module has taken over its state.",
+      remedy: "Run destroy with the old code, unless another root module has taken over its state.",
       place: { file },
     }));
 }

@@ -35,14 +35,16 @@ export function destructionFindings(context: CheckContext, lost: readonly Destro
 
     const addresses = alike.map((entry) => entry.address);
     const guard = guarded ? ", and prevent_destroy would fail the plan" : ", and had prevent_destroy at the base";
-    const confirm = guarded ? "take the flag off in a change of its own" : "say so with a removed block or --destroy";
+    const confirm = guarded
+      ? "remove prevent_destroy in a separate change"
+      : "say so with a removed block or --destroy";
     findings.push(
       context.finding(guarded || wasGuarded ? "protected-destroy" : "destroy", {
         place: placeOfAddress(context.analysis, address),
         message: `${andOthers(addresses[0] ?? pattern, addresses.length)} would be destroyed${guarded || wasGuarded ? guard : ""}.`,
         addresses,
         fix: {
-          summary: `If it has a new address, add a moved block. If it is meant to go, ${confirm}.`,
+          summary: `If it has a new address, add a moved block. If you mean to destroy it, ${confirm}.`,
           command: guarded ? undefined : confirmingCommand(context, addresses),
         },
       }),
@@ -98,12 +100,12 @@ export function replacementFindings(context: CheckContext, replacements: readonl
     const { object, address, attributes, source } = first;
     const [from, to] = [formatAddress(object.address), formatAddress(address)];
     const subject = andOthers(from === to ? to : `${from}, once moved to ${to},`, alike.length);
-    const cause = attributes.length > 0 ? `: it has another ${some(attributes)}` : "";
+    const cause = attributes.length > 0 ? `: it has a different ${some(attributes)}` : "";
     const parts = {
       place: placeOfAddress(analysis, address),
       message: `${subject} ${source === "plan" ? "would" : "is likely to"} be replaced${cause}.`,
       addresses: alike.map((each) => formatAddress(each.object.address)),
-      fix: { summary: "If it is meant to stay, give it the arguments that it has." },
+      fix: { summary: "To keep it, restore the old values of those arguments." },
     };
     return context.finding("destroy", parts, [...spellingOf(analysis, address), ...alike.flatMap(valuesOf)]);
   };

@@ -121,7 +121,7 @@ function mistypedBlock(context: CheckContext, needed: Needed): Finding | undefin
       : ([
           "destructive-block",
           "destination",
-          `This block takes ${source} to ${destination}, which is not declared, so Terraform would destroy it. The nearest right address is ${to}.`,
+          `This block takes ${source} to ${destination}, which is not declared, so Terraform would destroy it. The closest valid address is ${to}.`,
         ] as const);
   const fix = pasting(`Correct its ${end} or, if any state has applied the block, add:`, [needed]);
   return context.finding(rule, { place, message, addresses: needed.addresses, fix });
@@ -151,7 +151,7 @@ function lackOf({ via, manual, toRoot, conflicting }: ReportedMove): [obstacle: 
   if (via === "import") return ["it lacks a removed or an import block", "Write the two blocks."];
   const across = toRoot ? " For removed and import blocks in its place, add --across-states import." : "";
   return [
-    conflicting ? "a moved block would be wrong for another environment" : "no moved block can say so",
+    conflicting ? "a moved block would be wrong for another environment" : "a moved block cannot express that move",
     `Write a state mv script, commit it, and run it before any apply.${across}`,
   ];
 }

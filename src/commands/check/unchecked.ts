@@ -24,7 +24,7 @@ export function unreadDeployments({ unread, repository, base }: RunScope): Findi
       : unit?.remote
         ? ["its source has to be downloaded.", "Check it against its state, without --base."]
         : [
-            "neither its state nor its old code is at hand.",
+            "neither its state nor its old code is available.",
             `${init ? `Run \`${commandLine(init)}\` there, or give` : "Give"} --base.`,
           ];
     const parts = { place: { file, line: obstacle?.place?.line ?? 1 }, addresses: [], fix: { summary } };
@@ -77,7 +77,7 @@ export function unreadFiles(context: CheckContext): Finding[] {
     ...(unresolved
       ? [
           unchecked(
-            `${andOthers(unresolved.name, new Set(references.unresolved.map(({ name }) => name)).size)} is declared in no file at hand, so what reads it is unknown.`,
+            `${andOthers(unresolved.name, new Set(references.unresolved.map(({ name }) => name)).size)} is not declared in any file, so expressions that use it are unknown.`,
             "If a file that declares it is generated, check with --plan.",
             lasting(analysis.project, unresolved.place),
           ),

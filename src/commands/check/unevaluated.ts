@@ -75,7 +75,7 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
     const change = [configAddress(address), ...spelling, ...spellingOf(analysis, address)];
     const [first] = held[0] ?? [];
     const risk =
-      first && `may now ${ofKind.length > 0 ? "hold" : "be part of what was"} ${andOthers(first, addresses.length)}`;
+      first && `may now ${ofKind.length > 0 ? "contain" : "be part of what was"} ${andOthers(first, addresses.length)}`;
     const command = addresses.length > 0 ? confirmingCommand(context, addresses) : undefined;
     findings.push(
       risk || rekeyed
@@ -120,8 +120,8 @@ function isUninstalled({ needs }: Suspect): boolean {
 function lackOf(suspect: Suspect): string {
   const { unknown, needs } = suspect;
   if (isUninstalled(suspect)) return `The module is not installed${unknown === "now" ? "" : " as it was at the base"}.`;
-  if (unknown === "neither") return "What that held could not be evaluated.";
-  const lack = unknown === "now" ? "It could not be evaluated" : "The base could not be evaluated there";
+  if (unknown === "neither") return "The contents of the old block could not be evaluated.";
+  const lack = unknown === "now" ? "It could not be evaluated" : "Its old version could not be evaluated";
   return `${lack}${needs.length > 0 ? `: it ${describeNeeds(needs)}` : ""}.`;
 }
 
@@ -132,9 +132,9 @@ function remedyFor(suspect: Suspect): string {
 
 function describeRisk(suspect: Suspect, risk: string | undefined, command: string | undefined): Description {
   const { address, doubt } = suspect;
-  const confirm = command ? " If it is meant to go, say so with a removed block or --destroy." : "";
+  const confirm = command ? " If you mean to destroy it, say so with a removed block or --destroy." : "";
   return {
-    message: `${configAddress(address)} ${risk ?? `may have moved what it holds: ${doubt}`}. ${lackOf(suspect)}`,
+    message: `${configAddress(address)} ${risk ?? `may have instances at new addresses: ${doubt}`}. ${lackOf(suspect)}`,
     fix: {
       summary: `${remedyFor(suspect)} If something has moved, add a moved block for each address.${confirm}`,
       command,

@@ -44,7 +44,7 @@ export async function explain(options: ExplainOptions): Promise<Explanation> {
     });
     if (accounts.length > 0) return { formatVersion: 1, accounts, values: comparer.values };
     throw new InputError({
-      summary: `${address} and ${other} are on the same side.`,
+      summary: `${address} and ${other} are both old addresses or both new ones.`,
       remedy: "Name one address of the state and one of the configuration.",
     });
   });

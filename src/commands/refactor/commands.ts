@@ -76,7 +76,7 @@ function subjectsIn({ draft }: Setting, addresses: readonly string[]): string[] 
     const [subject = "", inner] = pathIn(address, draft.dir);
     if (inner)
       throw new InputError({
-        summary: `${address} lies in another module.`,
+        summary: `${address} is in another module.`,
         remedy: "Run the command in that module's folder, or give --dir.",
       });
     return matching(draft.root, subject);

@@ -91,7 +91,7 @@ export async function mend(options: MendOptions): Promise<Refactoring> {
   for (const { from, to } of options.renames)
     if (!strays.get(from)?.includes(to))
       throw new InputError({
-        summary: `Nothing here was renamed from ${from} to ${to} and left references behind.`,
+        summary: `There are no leftover references to update for a rename from ${from} to ${to}.`,
         remedy: "See `strays` of `outline`.",
       });
   return finishRenames(draft, options, new Map(options.renames.map(({ from, to }) => [from, to])));

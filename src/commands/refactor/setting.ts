@@ -55,7 +55,7 @@ export function openModule(folder: string, { binary, environment = process.env }
   const engine = binary ?? (detectBinary(files, environment) === "tofu" ? "tofu" : "terraform");
   if (moduleFileNames(files, ".", engine).length > 0) return new Draft(files, engine);
   throw new InputError({
-    summary: "This folder holds no Terraform configuration.",
+    summary: "This folder has no Terraform configuration.",
     remedy: "Name the module's folder with --dir.",
     place: { file: files.root },
   });
@@ -169,9 +169,12 @@ class Surroundings {
     )?.[0];
     const hasOwnInputs = variables.some((option) => "file" in option) || terragrunt !== undefined;
     const doubts = [
-      unset !== undefined && `it is given inputs that no file shows, such as var.${unset}`,
+      unset !== undefined && `some of its variables are set outside any file, such as var.${unset}`,
       (backend?.type === "cloud" || backend?.type === "remote") && "its workspace may set variables",
-      !hasOwnInputs && backend !== undefined && backend.type !== "local" && "whatever applies it may set another value",
+      !hasOwnInputs &&
+        backend !== undefined &&
+        backend.type !== "local" &&
+        "the pipeline that applies it may set another value",
       !hasOwnInputs && optionalVariableFiles(files).length > 0 && "a variable file may set another value",
       deployment.signal === "folder" &&
         /(?:^|[/\\])(?:modules|terraform-[^/\\]+)(?:[/\\]|$)/.test(relative(dirname(this.#repository.top), root)) &&

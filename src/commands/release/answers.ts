@@ -46,9 +46,9 @@ export function checkAnswers(comparisons: ReadonlyMap<PublishedModule, Answered>
     }
     const said = answer.kind === "destroy" ? answer.from : `${answer.from}=${answer.to}`;
     throw new InputError({
-      summary: `--${answer.kind} ${said} fits nothing that has left its address.`,
+      summary: `--${answer.kind} ${said} does not match any object that lost its address.`,
       remedy:
-        "Spell it as the report does, with `DIR:` before the address for a nested module. A block may have settled it already.",
+        "Write it as the report does, with `DIR:` before the address for a nested module. A moved block may cover it already.",
     });
   }
 }

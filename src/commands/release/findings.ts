@@ -73,8 +73,8 @@ export function blockFindings(
     add({
       rule: "dead-block",
       place: link.place,
-      message: `The block ${named(link)} leads to nothing that the module declares, so what it moves is destroyed.`,
-      fix: { summary: "Correct its destination, or delete it if the object is meant to go." },
+      message: `The block ${named(link)} points to an address that the module does not declare, so the object would be destroyed.`,
+      fix: { summary: "Correct its destination, or delete it if you mean to destroy the object." },
     });
   }
   for (const link of distinct(missed)) {
@@ -99,7 +99,7 @@ export function blockWarnings(lineages: readonly Lineage[]): Diagnostic[] {
   return [
     ...warn(
       ({ longDead }) => longDead,
-      "leads to nothing, as it did at the base",
+      "points to an undeclared address, as it did at the base",
       "Correct its destination, or delete it.",
     ),
     ...warn(
@@ -119,6 +119,7 @@ export function lowVersion(
   const cause = changes.find((change) => change.impact === impact);
   if (!tagged || !version || !cause || !lt(tagged.replace(/-.*/, ""), version)) return [];
   const message = `HEAD is tagged ${tagged}, and its changes call for ${version}. ${cause.message}`;
-  const summary = "A consumer's version constraint may let this release in unawares. Tag it anew.";
+  const summary =
+    "Consumers' version constraints could pick up this release unexpectedly. Tag it with the higher version.";
   return [{ rule: "low-version", place: cause.place, message, fix: { summary } }];
 }

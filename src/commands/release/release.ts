@@ -78,7 +78,7 @@ function engineOf(files: FileTree): Engine {
 /** A wrong folder on either side would make every module look new or deleted. */
 function requireModule(modules: readonly PublishedModule[], folder: string, { base }: LastRelease): void {
   if (!modules.some(({ after }) => after)) {
-    const summary = "This folder holds no Terraform configuration.";
+    const summary = "This folder has no Terraform configuration.";
     throw new InputError({
       summary,
       remedy: "Name the module's folder: `tfmoved release DIR`.",
@@ -86,7 +86,7 @@ function requireModule(modules: readonly PublishedModule[], folder: string, { ba
     });
   }
   if (base.commit === undefined && !modules.some(({ before }) => before)) {
-    const summary = `The base ${base.name} holds no Terraform configuration.`;
+    const summary = `The base ${base.name} has no Terraform configuration.`;
     throw new InputError({ summary, remedy: "Give --base the folder of the same module in its last release." });
   }
 }

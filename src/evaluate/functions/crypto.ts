@@ -41,7 +41,7 @@ function uuidv5(namespace: string, name: string): string {
 function rsadecrypt(ciphertext: string, key: string): Value {
   if (key.includes("BEGIN OPENSSH")) return missing("function", "rsadecrypt");
   const bytes = fromBase64(ciphertext);
-  const message = "the key does not decrypt the text";
+  const message = "the key does not decrypt the string";
   // Node refuses to remove PKCS #1 v1.5 padding itself.
   const padded = orFail(message, () => privateDecrypt({ key, padding: constants.RSA_NO_PADDING }, bytes));
   const separator = padded.indexOf(0, 2);

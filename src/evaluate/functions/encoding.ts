@@ -6,7 +6,7 @@ import { type Builtins, fixed, string } from "./signature.ts";
 
 export function fromBase64(text: string): Buffer {
   const joined = text.replace(/[\r\n]/g, "");
-  if (joined.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(joined)) fail("the text is not valid Base64");
+  if (joined.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(joined)) fail("the string is not valid Base64");
   return Buffer.from(joined, "base64");
 }
 
@@ -23,7 +23,9 @@ function urlencode(text: string): string {
 function csvdecode(text: string): Value {
   const { parse } = csv();
   const options = { skip_empty_lines: true, record_delimiter: "\n" };
-  const [header, ...rows] = orFail("the text is not valid CSV", () => parse(text.replace(/\r(\n|$)/g, "\n"), options));
+  const [header, ...rows] = orFail("the string is not valid CSV", () =>
+    parse(text.replace(/\r(\n|$)/g, "\n"), options),
+  );
   if (!header) return fail("the CSV text has no header line");
   if (new Set(header).size < header.length) fail("two CSV columns have the same name");
   return list(rows.map((row) => object(header.map((name, index) => [name, row[index] ?? ""]))));
@@ -43,7 +45,7 @@ function textencodebase64(text: string, encoding: string): Value {
   if (isUnorderedUtf16(encoding)) return textencodebase64(`\ufeff${text}`, "UTF-16BE");
   const library = iconv();
   if (!library.encodingExists(encoding)) return missing("function", "textencodebase64");
-  const message = "the encoding cannot hold the text";
+  const message = "the string cannot be represented in that encoding";
   const bytes = orFail(message, () => library.encode(text, codec(encoding)));
   if (library.decode(bytes, codec(encoding), { stripBOM: false }) !== text) fail(message);
   return Buffer.from(bytes).toString("base64");
@@ -71,7 +73,7 @@ export const encodingFunctions: Builtins = {
   textdecodebase64: fixed([string, string], textdecodebase64),
   textencodebase64: fixed([string, string], textencodebase64),
   urldecode: fixed([string], (text) =>
-    orFail("the text is not URL-encoded", () => decodeURIComponent(text.replaceAll("+", " "))),
+    orFail("the string is not URL-encoded", () => decodeURIComponent(text.replaceAll("+", " "))),
   ),
   urlencode: fixed([string], urlencode),
 };

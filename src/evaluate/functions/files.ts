@@ -10,7 +10,7 @@ function expandHome(path: string): string {
   if (!path.startsWith("~")) return path;
   return /^~($|[/\\])/.test(path)
     ? clean(`${homedir()}/${path.slice(1)}`)
-    : fail("only one's own home can be expanded");
+    : fail("only the current user's home directory can be expanded");
 }
 
 function clean(path: string): string {

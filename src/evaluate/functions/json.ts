@@ -24,7 +24,7 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /** `JSON.parse` would round numbers, so they pass through it as strings; a first letter tells the two apart. */
 function decodeJson(text: string): Value {
-  return orFail("the text is not valid JSON", () => {
+  return orFail("the string is not valid JSON", () => {
     JSON.parse(text);
     const tagged = text.replace(STRING_OR_NUMBER, (token) =>
       token[0] === '"' ? `"s${token.slice(1)}` : `"n${token}"`,

@@ -14,7 +14,7 @@ function size({ bits, length }: Network): bigint {
 }
 
 function parseNetwork(text: string): Network {
-  const message = "the text is not an address prefix in CIDR notation";
+  const message = "the string is not an address prefix in CIDR notation";
   const [, address = "", prefix] = /^(\d+(?:\.\d+){3}|[\da-f]*:[\da-f:.]+)\/(\d+)$/i.exec(text) ?? fail(message);
   // To Terraform an octet with a leading zero is still decimal.
   const plain = address.includes(":") ? address : address.split(".").map(Number).join(".");

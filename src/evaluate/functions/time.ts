@@ -30,7 +30,7 @@ function parseTimestamp(text: string): Timestamp {
   const [, clock = "", decimals = "", sign, hours = 0, minutes = 0] = RFC_3339.exec(text) ?? [];
   const date = new Date(`${clock}Z`);
   // A Date would take the 30th of February for a day in March.
-  if (!clock || !date.toJSON()?.startsWith(clock)) fail("the text is not an RFC 3339 timestamp");
+  if (!clock || !date.toJSON()?.startsWith(clock)) fail("the string is not an RFC 3339 timestamp");
   return {
     local: BigInt(date.getTime()) * MILLISECOND + BigInt(decimals.padEnd(9, "0").slice(0, 9)),
     offset: (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)),
@@ -39,7 +39,7 @@ function parseTimestamp(text: string): Timestamp {
 
 function parseDuration(text: string): bigint {
   if (/^[+-]?0$/.test(text)) return 0n;
-  const message = "the text is not a duration";
+  const message = "the string is not a duration";
   const terms = text.replace(/^[+-]/, "").split(/(?<=[^\d.])(?=[\d.])/);
   let total = 0n;
   for (const term of terms) {

@@ -60,5 +60,5 @@ const read = yamlReader({ scalar, key: toStringValue, takesAnyTag: false });
 
 export const yamldecode = fixed([string], (text) => {
   const value = read(text);
-  return value === undefined ? fail("the text is not valid YAML") : value;
+  return value === undefined ? fail("the string is not valid YAML") : value;
 });

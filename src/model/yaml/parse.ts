@@ -23,7 +23,7 @@ export function yamlReader(schema: YamlSchema): (text: string) => Value | undefi
   let length = 0;
   return (text) => {
     if (results.has(text)) return results.get(text);
-    checkLimit(text.length, MAX_YAML_LENGTH, "characters in one YAML text");
+    checkLimit(text.length, MAX_YAML_LENGTH, "characters in one YAML document");
     const value = parse(text, schema);
     length += text.length;
     if (length > REMEMBERED_LENGTH) {
@@ -90,7 +90,7 @@ class Parser {
   #count(size: number, depth: number): void {
     this.#size += size;
     this.#deepest = Math.max(this.#deepest, depth);
-    checkLimit(this.#size, MAX_YAML_VALUES, "values in one YAML text, with its aliases written out");
+    checkLimit(this.#size, MAX_YAML_VALUES, "values in one YAML document, with its aliases expanded");
     checkLimit(depth, MAX_NESTING, "levels of nesting");
   }
 

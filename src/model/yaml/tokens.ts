@@ -63,7 +63,7 @@ class Tokenizer {
       this.#closeBlocks(this.#column);
       this.#next();
       checkLimit(this.#keys.length + this.#indents.length - 1, MAX_NESTING, "levels of nesting");
-      checkLimit(this.#values, MAX_YAML_VALUES, "values in one YAML text");
+      checkLimit(this.#values, MAX_YAML_VALUES, "values in one YAML document");
     }
     this.#closeBlocks(-1);
     this.#setKey(undefined);

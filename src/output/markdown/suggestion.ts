@@ -11,7 +11,7 @@ function headline({ moves, questions, destroyed, unknown }: Suggestion): string 
   const counts = [
     moves.length > 0 && counted(moves.length, "move"),
     questions.length > 0 && counted(questions.length, "question"),
-    unknown.length > 0 && `${counted(unknown.length, "block")} not expanded`,
+    unknown.length > 0 && `${counted(unknown.length, "block")} not evaluated`,
   ].filter(Boolean);
   const losses = destroyed.length > 0 ? `, ${counted(destroyed.length, "object")} destroyed` : "";
   return `## tfmoved: ${counts.join(", ") || "no moves are needed"}${losses}`;
@@ -46,7 +46,7 @@ export function renderSuggestionMarkdown(whole: Suggestion, cwd: string): string
       sections.fate("destroyed", suggestion.destroyed),
       sections.fate("created", suggestion.created),
       sections.fate("forgotten", suggestion.forgotten),
-      sections.list("Could not be expanded", suggestion.unknown, (shown) => bullets(shown.map(unknown)), true),
+      sections.list("Could not be evaluated", suggestion.unknown, (shown) => bullets(shown.map(unknown)), true),
       sections.fate("undetermined", suggestion.undetermined),
       sections.blocks(blocks),
       sections.diagnostics("Warnings", suggestion.warnings),

@@ -15,7 +15,7 @@ import { changesAbout, describeChange, describeInputs, describeRekeying, modules
 
 const SUMMARIES = {
   breaking: "This upgrade needs steps from you, or can destroy objects. Read on before you apply.",
-  compatible: "Your call works as it is, and every object keeps its address or moves by itself.",
+  compatible: "Your module call works unchanged, and every object keeps its address or moves automatically.",
   none: "Neither the interface nor any address changes.",
 } as const;
 
@@ -58,7 +58,7 @@ function moduleNotes(report: ReleaseReport, module: NestedRelease, heading: stri
     section(
       "Changed defaults",
       "",
-      changeNotes(changesAbout(module, "defaults"), "To keep things as they are, set what you have left out:"),
+      changeNotes(changesAbout(module, "defaults"), "To keep the old behavior, set these variables explicitly:"),
     ),
     section("What to change where you read outputs", "", about("outputs")),
     section("What to check first", "", about("cautions")),
@@ -74,7 +74,7 @@ function moduleNotes(report: ReleaseReport, module: NestedRelease, heading: stri
       objects(module.destroyed),
     ),
     section(
-      "What some inputs destroy",
+      "What is destroyed with some inputs",
       "These now have fewer instances under some inputs, and the upgrade destroys the rest. Check your plan:",
       bullets(
         module.narrowed.map(({ address, variables }) => `${code(address)}, by ${prose(describeInputs(variables))}`),
@@ -87,7 +87,7 @@ function moduleNotes(report: ReleaseReport, module: NestedRelease, heading: stri
       bullets(doubts),
     ),
     section("What is no longer managed", "These leave your state and are not destroyed:", objects(forgotten)),
-    section("What moves by itself", "These need nothing from you:", moves([...addedBlocks, ...implied])),
+    section("What moves automatically", "These need nothing from you:", moves([...addedBlocks, ...implied])),
     section("What is new", "Depending on your inputs, the upgrade creates:", objects(module.created)),
     section(
       "New inputs and outputs",
@@ -136,7 +136,7 @@ function consumerSteps({ engine }: ReleaseReport, { rekeyed }: NestedRelease): s
     "tfmoved works the moves out from your state. Raise the module's version, then run in your root module:",
     fence("sh", `${engine} init\ntfmoved suggest --write\n${engine} plan`),
     blocks.length < rekeyed.length
-      ? "Where no block can say a move, it saves a script and tells you when to run it."
+      ? "If a moved block cannot express a move, it saves a script and tells you when to run it."
       : "",
   );
 }

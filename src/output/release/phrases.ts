@@ -31,8 +31,8 @@ export function describeInputs(variables: readonly string[]): string {
 
 export function describeRekeying({ before, after, variables, pattern, shifted }: ConsumerMove): string {
   if (shifted)
-    return `a filter, an offset or another order shifts the indexes from ${describeInputs(variables)}, which takes state mv`;
-  if (!pattern) return "its old address is in use again, so it takes state mv";
+    return `a new filter, offset or order shifts the indexes from ${describeInputs(variables)}, which needs state mv`;
+  if (!pattern) return "its old address is in use again, so it needs state mv";
   const name = (repetition: Expansion["repetition"]) => (repetition === "single" ? "one instance" : repetition);
   const inputs = describeInputs(variables);
   const change = before === after ? "other keys" : `${name(before)} to ${name(after)}`;

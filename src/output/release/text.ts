@@ -98,7 +98,7 @@ function moduleSections(module: NestedRelease, pending: ReadonlySet<string>, con
     section("yellow", titled("Moves that only a consumer can write"), module.rekeyed, rekeyed),
     fate("destroyed", module.destroyed, titled),
     section("red", titled("Will be destroyed for some consumers"), module.narrowed, narrowed),
-    section("red", titled("Shipped blocks that are gone"), module.deletedBlocks, block),
+    section("red", titled("Released moved blocks that were deleted"), module.deletedBlocks, block),
     fate("created", module.created, titled),
     fate("forgotten", module.forgotten, titled),
   ].flat();

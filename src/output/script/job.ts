@@ -49,7 +49,8 @@ export const SAY = {
   changed: "$name has changed since it was read, so it was not pushed.",
   nothing: "Nothing to do: the objects are at their $to addresses.",
   backedUp: "Backed up to $backups/$runs, unencrypted. Delete it when you no longer need it.",
-  unfinished: "If this stops before it is done, run it again: until then, $backups holds the states in clear.",
+  unfinished:
+    "If this stops before it is done, run it again: until then, $backups has unencrypted copies of the states.",
   pushed: "Wrote $name.",
   done: "Done: the objects are at their $to addresses.",
 } as const;

@@ -93,6 +93,6 @@ export function stalePlanWarnings(plan: Plan | undefined, { instances }: Evaluat
   const planned = declaredBy(plan).instances;
   const own = new Set(instances.map(({ id }) => id));
   const odd = [...own].find((id) => !planned.has(id)) ?? [...planned.keys()].find((id) => !own.has(id));
-  const remedy = "The configuration was followed. Plan again, or check the folder and --workspace.";
+  const remedy = "tfmoved used the configuration. Plan again, or check the folder and --workspace.";
   return odd ? [{ summary: `The plan and the configuration disagree on whether ${odd} is declared.`, remedy }] : [];
 }

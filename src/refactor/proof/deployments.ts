@@ -40,9 +40,9 @@ import { type Deployed, type Evaluated, evaluated, type Setting } from "../setti
 const RULES = {
   "still-exists": "its `from` would be declared",
   ambiguous: "another block would have the same `from` or `to`",
-  redundant: "its two ends would be the same",
+  redundant: "its `from` and `to` would be the same",
   cyclic: "the blocks would form a cycle",
-  mismatched: "its ends would be of different kinds",
+  mismatched: "its `from` and `to` would be different kinds of address",
 };
 
 /** Whether two values agree wherever both are known. Their types are compared for every input, by other means. */

@@ -53,7 +53,8 @@ function problemOfUse(node: ModuleNode, item: Item, use: Use): string | undefine
     const isAllowed =
       !key || key.kind === "literal" || (isTrigger && /^(?:count\.index|each\.key)$/.test(textOf(use.file, key)));
     const isTraversal = use.enclosing.every((outer) => outer.kind === "attribute" || outer.kind === "index");
-    if (!isAllowed || !isTraversal || (isTrigger && kind !== "resource")) return `names in \`${role}\` what it cannot`;
+    if (!isAllowed || !isTraversal || (isTrigger && kind !== "resource"))
+      return `has a reference that is not allowed in \`${role}\``;
   }
   if (kind === "other" || (item.block.type === "run" && kind === "var")) return undefined;
   const scoped = item.block.type === "check" && item.block.body.blocks.some((block) => subjectOf(block) === subject);
@@ -102,7 +103,7 @@ function problemsOfBlock(node: ModuleNode, { subject, block }: Item): string[] {
       variable.default || call.inputs.has(input) ? [] : `does not set "${input}"`,
     ),
     ...(configures && (call.repetition || call.ordering.length > 0)
-      ? ["repeats or holds back a module that configures a provider"]
+      ? ["uses count, for_each or depends_on on a module that configures a provider"]
       : []),
   ];
 }

@@ -70,7 +70,7 @@ export function changesOfOrder(setting: Setting, edited: Edited): Diagnostic[] {
   if (cycles.length > 0) return cycles;
 
   const lost = lostWaits(setting, edited).map(({ old, awaited }) =>
-    at(old, `${name(old)} would no longer wait for ${name(awaited)}.`, "Move the two together."),
+    at(old, `${name(old)} would no longer depend on ${name(awaited)}.`, "Move the two together."),
   );
   const deferred = pairs.flatMap(({ old, now }) => {
     if (kindOf(old.subject) !== "data") return [];

@@ -73,7 +73,7 @@ describe("findings against a state", () => {
     const dir = project({ "aws_s3_bucket.a": attributes }, main);
     const { found, findings, warnings, deleted } = await checked(dir);
     expect(found).toEqual(["destructive-block main.tf:7"]);
-    expect(findings[0].message).toMatch(/nearest right address is aws_s3_bucket\.logs\.$/);
+    expect(findings[0].message).toMatch(/closest valid address is aws_s3_bucket\.logs\.$/);
     expect([warnings, deleted]).toEqual([[], []]);
     expect(await outcome(dir)).toMatchObject(suggested);
   });
@@ -305,7 +305,7 @@ describe("findings against a base", () => {
       "missing-move",
       "module.a is now module.b, but this block starts from module.aa",
     ],
-    ["destination", "module.a", "module.bb", "destructive-block", "The nearest right address is module.b."],
+    ["destination", "module.a", "module.bb", "destructive-block", "The closest valid address is module.b."],
   ])("a mistyped %s is found at its block", async (_, from, to, rule, message) => {
     const { found, findings } = await sinceBase(registry("a"), {
       "main.tf": registry("b"),

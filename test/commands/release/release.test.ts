@@ -69,7 +69,7 @@ describe("the last release", () => {
   it("may be a folder, which has to hold a module", async () => {
     const dir = folderWith(modules(B));
     expect(arrows((await released(dir, { base: folderWith(modules(A)) })).moves)).toEqual(["a -> b"]);
-    await expect(released(dir, { base: folderWith() })).rejects.toThrow("holds no Terraform configuration");
+    await expect(released(dir, { base: folderWith() })).rejects.toThrow("has no Terraform configuration");
   });
 });
 
@@ -245,7 +245,7 @@ describe("--check", () => {
     const { findings, warnings } = await released(edited(B + move("x", "y"), B + move("x", "y") + move("older", "b")));
     expect([findings, warnings.map(({ summary }) => summary.replace(/.*? to \S+ /, ""))]).toEqual([
       [],
-      ["leads to nothing, as it did at the base.", "is new, and the base has nothing at its source."],
+      ["points to an undeclared address, as it did at the base.", "is new, and the base has nothing at its source."],
     ]);
   });
 
@@ -390,7 +390,7 @@ describe("upgrade notes", () => {
       "Upgrading from v1.2.3",
       "What you have to do",
       "What is destroyed",
-      "What moves by itself",
+      "What moves automatically",
     ]);
     expect(nodes("code")[0].value).toBe(
       moved("module.NAME.terraform_data.zone[OLD_INDEX]", 'module.NAME.terraform_data.zone["NEW_KEY"]').trim(),
