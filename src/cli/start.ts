@@ -11,6 +11,15 @@ const beside = (name: string) => new URL(name, import.meta.url);
 /** The help that the build saves is laid out for this many columns. */
 const HELP_WIDTH = 100;
 
+/** A library must not tune V8, so only the command does. */
+const V8_FLAGS = [
+  // It would let the old heap grow to four times what is in use, and the young one too slowly for a short run.
+  "--heap-growing-percent=60",
+  "--semi-space-growth-factor=16",
+  // Node.js 20 optimizes so early that compiling takes a third of a run's CPU time. Later versions lack this flag.
+  ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=1000000"] : []),
+];
+
 /** Loading the flag parser takes as long as starting Node.js, so the two commonest questions are answered without it. */
 export async function main(args: readonly string[]): Promise<number> {
   const only = args.length === 1 ? args[0] : undefined;
@@ -22,11 +31,7 @@ export async function main(args: readonly string[]): Promise<number> {
     return 2;
   } else {
     const { command } = compiled(readFileSync(beside("command.cache")));
-    // V8 would let the old heap grow to four times what is in use, and the young one too slowly for a short run.
-    // A library must not tune it, so only the command does.
-    (load("node:v8") as typeof import("node:v8")).setFlagsFromString(
-      "--heap-growing-percent=60 --semi-space-growth-factor=16",
-    );
+    (load("node:v8") as typeof import("node:v8")).setFlagsFromString(V8_FLAGS.join(" "));
     return command.main(args);
   }
   return 0;
