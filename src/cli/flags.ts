@@ -180,7 +180,7 @@ export function releaseFlags(command: Argv) {
       write: { type: "boolean", describe: "Append the blocks to each module's moved.tf, and save the answers" },
       check: {
         type: "boolean",
-        describe: "Exit 1 on a missing move, an open question, a faulty block or too low a tag",
+        describe: "Exit 1 on a missing move, an open question, a faulty block or a version tag that is too low",
       },
       "allow-deleted-blocks": {
         type: "boolean",

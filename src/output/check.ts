@@ -80,7 +80,7 @@ function renderFinding(finding: Finding, folder: string, { cwd, paint }: Context
   return [
     `${paint("bold", where)}: ${paint(severity === "error" ? "red" : "yellow", rule)}${within && ` (${within})`}`,
     `  ${printable(message)}`,
-    ...describeImpact(stakes).map((phrase) => paint("dim", `  At stake: ${printable(phrase)}.`)),
+    ...describeImpact(stakes).map((phrase) => paint("dim", `  Impact: ${printable(phrase)}.`)),
     `  ${printable(fix.summary)}`,
     ...code.map((line) => `    ${printable(line)}`),
     ...(command ? [`  ${lead || "  "}${printable(command)}`] : []),

@@ -19,7 +19,7 @@ export function findingLines({ message, environment, stakes, fix }: Finding): st
   const { summary, blocks, command, waiver } = fix;
   return [
     environment ? `${environment}: ${message}` : message,
-    ...describeImpact(stakes).map((phrase) => `At stake: ${phrase}.`),
+    ...describeImpact(stakes).map((phrase) => `Impact: ${phrase}.`),
     ...(blocks && blocks.text.length <= MAX_BLOCKS_LENGTH
       ? [summary, `# In ${blocks.file}`, ...blocks.text.trimEnd().split("\n")]
       : [summaryApart(fix, "--format json lists them")]),

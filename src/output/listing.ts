@@ -105,7 +105,7 @@ export function reportParts({ paint, cwd }: { readonly paint: Paint; readonly cw
         ...warnings(first),
         ...aFew(
           followers,
-          (item) => note(`and with it ${guess(item)}`),
+          (item) => note(`along with ${guess(item)}`),
           (count) => note(`… and ${count} more that follow`),
         ),
       ];

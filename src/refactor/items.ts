@@ -87,7 +87,9 @@ export function declaredItem(module: Module, subject: string): Item {
   const meant = closest(subject, [...all.keys()], 3);
   throw new InputError({
     summary: `This module does not declare ${subject}.`,
-    remedy: meant ? `Did you mean ${meant}?` : "Run the command in the folder of the module that does, or give --dir.",
+    remedy: meant
+      ? `Did you mean ${meant}?`
+      : "Run the command in the module that declares it, or name that module with --dir.",
   });
 }
 

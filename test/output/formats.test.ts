@@ -108,7 +108,7 @@ test("each annotation is one command, which decodes to its file and its keys", a
     { level: "notice", message: report.deletions[0].address },
   ]);
   for (const [index, [from]] of MOVES.entries()) expect(commands[index].message).toContain(`from = ${from}\n`);
-  expect(commands[0].message).toContain("At stake: 1 dependant");
+  expect(commands[0].message).toContain("Impact: 1 dependant");
   expect(output).not.toContain(SECRET);
 });
 
@@ -128,7 +128,7 @@ describe("SARIF", () => {
       report.findings.map(({ rule }) => rule),
     );
     expect(decodeURIComponent(results[0].locations[0].physicalLocation.artifactLocation.uri)).toBe(FILE);
-    expect(results[0].message.text).toContain("At stake: 1 dependant");
+    expect(results[0].message.text).toContain("Impact: 1 dependant");
     for (const { message } of results)
       expect(message.text).not.toMatch(new RegExp(`[^\\\\]\\]\\(|[^{]\\{0\\}|${SECRET}`));
   });

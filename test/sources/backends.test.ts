@@ -96,7 +96,9 @@ for (const binary of ["terraform", "tofu"]) {
       expect((await outcome(dir, { binary, environment, allowMissingState: true })).created).toHaveLength(1);
 
       const anonymous = { PATH: environment.PATH, HOME: folderWith(), AWS_EC2_METADATA_DISABLED: "true" };
-      expect(await refusal(outcome(dir, { binary, environment: anonymous }))).toMatch(/no credentials.*state list/);
+      expect(await refusal(outcome(dir, { binary, environment: anonymous }))).toMatch(
+        /credentials for the backend are missing.*state list/,
+      );
       const backend = join(dir, "backend.tf");
       writeFileSync(backend, readFileSync(backend, "utf8").replace("terraform.tfstate", "other.tfstate"));
       expect(await attempt()).toContain(`Run \`${binary} init\``);

@@ -37,7 +37,7 @@ function item(finding: Finding, sections: Sections): string {
   const { rule, message, stakes, fix } = finding;
   return [
     `**${RULES[rule].title}** at ${placeIn(finding, sections)}: ${prose(message)}`,
-    ...describeImpact(stakes).map((phrase) => `At stake: ${prose(phrase)}`),
+    ...describeImpact(stakes).map((phrase) => `Impact: ${prose(phrase)}`),
     `Fix: ${prose(summaryApart(fix, "see below"))}${fix.command ? ` ${commandLead(fix)} ${code(fix.command)}` : ""}`,
     ...(fix.waiver ? [`${prose(waiverLead(fix.waiver.file))} ${code(waiverEntry(fix.waiver))}`] : []),
   ].join("\n  - ");

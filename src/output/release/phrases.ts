@@ -35,8 +35,8 @@ export function describeRekeying({ before, after, variables, pattern, shifted }:
   if (!pattern) return "its old address is in use again, so it needs state mv";
   const name = (repetition: Expansion["repetition"]) => (repetition === "single" ? "one instance" : repetition);
   const inputs = describeInputs(variables);
-  const change = before === after ? "other keys" : `${name(before)} to ${name(after)}`;
-  return after === "single" && before === after ? `depends on ${inputs}` : `${change}, from ${inputs}`;
+  const change = before === after ? "different keys" : `${name(before)} to ${name(after)}`;
+  return after === "single" && before === after ? `depends on ${inputs}` : `${change}; the keys depend on ${inputs}`;
 }
 
 export function changesAbout({ changes }: ModuleRelease, topic: UpgradeTopic): UpgradeChange[] {

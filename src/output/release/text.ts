@@ -92,7 +92,7 @@ function moduleSections(module: NestedRelease, pending: ReadonlySet<string>, con
     section("red", titled("Breaking changes"), changes("breaking"), change),
     section("bold", titled("Compatible changes"), changes("compatible"), change),
     section("green", titled("Moves"), moves, move),
-    section("green", titled("Moves that have their blocks"), present, block),
+    section("green", titled("Moves that already have a moved block"), present, block),
     section("green", titled("Moves that need no block"), module.implied, block),
     section("yellow", titled("Questions"), groupQuestions(module.questions.filter(isOwn)), questions),
     section("yellow", titled("Moves that only a consumer can write"), module.rekeyed, rekeyed),
@@ -123,7 +123,7 @@ function findingsSection({ findings }: Release, context: ReleaseContext): string
     ),
     section(
       "red",
-      "Too low a version",
+      "Version too low",
       findings.filter(({ rule }) => rule === "low-version"),
       view,
     ),

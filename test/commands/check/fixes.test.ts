@@ -86,7 +86,7 @@ const registry = (version) => `module "vpc" {\nsource = "acme/vpc/aws"\nversion 
 const bucket = (name) => block(`aws_s3_bucket.${name}`, 'bucket = "acme-logs"');
 
 test.each([
-  ["other keys", keyed("name"), keyed("lower(name)")],
+  ["different keys", keyed("name"), keyed("lower(name)")],
   ["a version bump", registry("1.0.0"), registry("2.0.0")],
   ["a resource that a new module may hold", bucket("a"), registry("1.0.0")],
   ["a module that a new resource may come from", registry("1.0.0"), block("aws_vpc.main")],

@@ -52,7 +52,7 @@ const ROWS = [
   ["a chain", { a: z }, "y -> z; a -> y", ""],
   ["a whole resource keeps its keys", { c: counted("z", "first", "second") }, "c -> z", ""],
   ["count to for_each", { c: byName }, "c[0] -> c[p]; c[1] -> c[q]", ""],
-  ["other keys", { e: keyed("e", { p: "left", q: "right" }) }, "e[x] -> e[p]; e[y] -> e[q]", ""],
+  ["different keys", { e: keyed("e", { p: "left", q: "right" }) }, "e[x] -> e[p]; e[y] -> e[q]", ""],
   ["a rename, then other keys", { c: keyed("z", { p: "first", q: "second" }) }, "c -> z; z[0] -> z[p]; z[1] -> z[q]", ""],
   ["two resources become one", { a: keyed("z", { p: "alpha", q: "beta" }), b: "" }, "a -> z[p]; b -> z[q]", ""],
   ["an implied move", { a: counted("a", "alpha") }, "", ""],
