@@ -6,22 +6,22 @@ branding:
 
 inputs:
   directory:
-    description: The folders to check, one a line
+    description: The folders to check, one per line
     default: .
   recursive:
     description: Whether to check every changed root module under them
     default: "true"
   base:
-    description: The old side. By default a pull request's target, or what the default branch was before this change
+    description: The commit to compare with. By default a pull request's target, or what the default branch was before this change
   var-files:
-    description: Variable files, one a line
+    description: Variable files, one per line
   fail-on:
     description: What else fails the check, as destroy, unchecked or both
   fetch-modules:
     description: Whether to download the old and the new version of each changed module call, with the binary on PATH
     default: "false"
   binary:
-    description: Whose rules apply, terraform or tofu. It is run only to fetch modules
+    description: Whose language rules apply, terraform or tofu. It is run only to fetch modules
 
 outputs:
   report:
