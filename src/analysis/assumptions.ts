@@ -44,8 +44,9 @@ export function restingOnDefaults(
   const moved = pairs.filter((pair) => !stays(pair));
   const anyDormant = [...pairing.evaluation.expanded.expansions.values()].some(({ keys }) => keys?.size === 0);
   const suspects = new Map<string, Need>();
-  for (const alike of groupBy(moved, ({ instance }) => configAddress(instance.address)).values()) {
-    const sample = alike.find(hasNewStringKeys) ?? (anyDormant ? alike[0] : undefined);
+  const keyed = anyDormant ? moved : moved.filter(hasNewStringKeys);
+  for (const alike of groupBy(keyed, ({ instance }) => configAddress(instance.address)).values()) {
+    const sample = alike.find(hasNewStringKeys) ?? alike[0];
     for (const need of sample ? inputsBehindKeys(evaluator.root, sample.instance.address) : []) {
       const assumed = need.kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(need.name);
       if (assumed) suspects.set(need.kind + need.name, need);

@@ -6,16 +6,18 @@ import {
   isSequence,
   isUnknown,
   type Mapping,
+  mapDefined,
   only,
   type StoredObject,
+  trimmed,
   type Value,
   valuesAlong,
 } from "../model/index.ts";
 import { identifiersOf, isHostName, isStored } from "../schema/index.ts";
 import { compareAt } from "./compare.ts";
 import {
+  type Agreement,
   type ComparedValue,
-  type Comparison,
   type Conflict,
   emptyComparison,
   type PendingReference,
@@ -27,7 +29,12 @@ import type { ProviderCheck } from "./providers.ts";
 import { isEmpty, isInCollection } from "./spelling.ts";
 
 /** Everything that one instance's arguments and one object's attributes say of each other. */
-export interface Assessment extends Comparison {
+export interface Assessment {
+  readonly agreements: readonly Agreement[];
+  readonly conflicts: readonly Conflict[];
+  readonly pendingReferences: readonly PendingReference[];
+  /** Where a missing input leaves nothing to compare. */
+  readonly blind: readonly ComparedValue[];
   readonly identity: Identity;
   /** The loose pending references, which `pendingReferences` leaves out. */
   readonly hints: readonly PendingReference[];
@@ -118,19 +125,17 @@ export function assess(
   const ignored = all.conflicts.filter(({ path }) => isIgnored(instance, path));
   // Whoever ignores a name by name knows that it differs. `all` says nothing of the kind.
   const unseen = instance.ignoreChanges === "all" ? [...blind, ...all.conflicts] : blind;
+  const isFirm = (pending: PendingReference) => counts(pending) && !pending.loose;
   return {
-    // Copies have no spare room, and assessments are kept by the hundred thousand.
-    agreements: agreements.slice(),
-    conflicts: conflicts.slice(),
-    pendingReferences: all.pendingReferences.filter(
-      (pendingReference) => counts(pendingReference) && !pendingReference.loose,
-    ),
-    hints: all.pendingReferences.flatMap((pendingReference) =>
-      counts(pendingReference) && !pendingReference.loose ? [] : { ...pendingReference, loose: true },
+    agreements: trimmed(agreements),
+    conflicts: trimmed(conflicts),
+    pendingReferences: trimmed(all.pendingReferences.filter(isFirm)),
+    hints: trimmed(
+      mapDefined(all.pendingReferences, (pending) => (isFirm(pending) ? undefined : { ...pending, loose: true })),
     ),
     incomplete: blind.some(({ stored }) => stored !== "") || ignored.some(({ kind }) => kind === "text"),
-    ignored,
-    blind,
+    ignored: trimmed(ignored),
+    blind: trimmed(blind),
     identity: judgeIdentity(object, agreements, conflicts, unseen),
     clean: conflicts.length === 0,
     telling: agreements.some(({ strength }) => strength > Strength.setting),
@@ -139,7 +144,8 @@ export function assess(
 
 /** The distinct attribute paths of some values, for a report. */
 export function pathsOf(values: readonly Pick<ComparedValue, "path">[]): string[] {
-  return [...new Set(values.map(({ path }) => path.join(".")))];
+  const paths = values.map(({ path }) => path.join("."));
+  return paths.length > 1 ? [...new Set(paths)] : paths;
 }
 
 /** Whether the first agrees wherever the second does, as strongly, and somewhere better by at least `least`. */

@@ -9,6 +9,7 @@ import {
   isSymbolic,
   isUnknown,
   type Mapping,
+  onDemand,
   only,
   type Primitive,
   parsed,
@@ -115,16 +116,16 @@ function compareEntries(
   closed: boolean,
 ): void {
   const inner = (name: string): Place =>
-    place.inDocument ? place : { path: [...place.path, name], inDocument: false, identifies: isIdName(name) };
-  for (const [name, value] of configured.entries) {
+    place.inDocument ? place : { path: place.path.concat(name), inDocument: false, identifies: isIdName(name) };
+  configured.entries.forEach((value, name) => {
     const found = stored?.entries.get(name);
     // A block that lacks the attribute altogether was stored by an older provider.
     if (found !== undefined || closed || place.inDocument || !stored) compare(value, found ?? null, inner(name), out);
-  }
+  });
   if (!closed && !place.inDocument) return;
-  for (const [name, value] of stored?.entries ?? []) {
+  stored?.entries.forEach((value, name) => {
     if ((configured.entries.get(name) ?? null) === null && !isEmpty(value)) differ(out, inner(name), null, "presence");
-  }
+  });
 }
 
 function compareItem(configured: Value, stored: Value, place: Place): Comparison {
@@ -141,14 +142,17 @@ const FEW_ITEMS = 12;
 /** Gives, for an item, the stored items that are worth comparing with it. */
 function itemFinder(left: ReadonlySet<number>, stored: readonly Value[]): (item: Value) => number[] {
   if (stored.length <= FEW_ITEMS) return () => [...left];
-  const holders = new Map<string, Set<number>>();
-  for (const [index, item] of stored.entries()) {
-    for (const text of stringsIn(item)) entryOf(holders, tokenOf(text), () => new Set<number>()).add(index);
-  }
+  const holders = onDemand(() => {
+    const found = new Map<string, Set<number>>();
+    for (const [index, item] of stored.entries()) {
+      for (const text of stringsIn(item)) entryOf(found, tokenOf(text), () => new Set<number>()).add(index);
+    }
+    return found;
+  });
   return (item) => {
     let fewest = left;
     for (const text of stringsIn(item)) {
-      const found = holders.get(tokenOf(text));
+      const found = holders().get(tokenOf(text));
       if (found && found.size < fewest.size) fewest = found;
     }
     return take(fewest, FEW_ITEMS * 4, (index) => left.has(index));
@@ -173,6 +177,15 @@ function outOfOrder(result: Comparison): Comparison {
 function compareItems(configured: readonly Value[], stored: readonly Value[], place: Place, out: Comparison): void {
   if (configured.length === 1 && stored.length <= 1) {
     merge(out, compareItem(configured[0] ?? null, stored[0] ?? null, place));
+    return;
+  }
+  // The commonest long list is one of strings that is unchanged, and has no order to find.
+  if (
+    configured.length === stored.length &&
+    configured.every((item, at) => typeof item === "string" && item === stored[at]) &&
+    new Set(configured).size === configured.length
+  ) {
+    for (const item of configured) if (item !== "") compare(item, item, place, out);
     return;
   }
   const left = new Set(stored.keys());

@@ -24,7 +24,6 @@ export function judgeIdentity(
   unseen: readonly ComparedValue[],
 ): Identity {
   const identifiers = identifiersOf(object);
-  const [id, arn] = identifiers;
   const inIdentity = ({ stored }: ComparedValue) => identifiers.some((whole) => hasSegment(whole, stored));
   const agreements = agreeing.filter((found) => found.strength > Strength.partial && inIdentity(found));
   if (agreements.length === 0 && !conflicts.some(inIdentity) && !unseen.some(inIdentity)) return SILENT;
@@ -46,6 +45,7 @@ export function judgeIdentity(
   const surely = (value: ComparedValue) => owns(value, (other) => other.path.length <= value.path.length);
   const perhaps = (value: ComparedValue) => owns(value, (other) => other.path.length < value.path.length);
 
+  const [id, arn] = identifiers;
   const isOwnName = ({ stored }: ComparedValue) =>
     (endsWithSegment(id, stored) || endsWithSegment(arn, stored)) && (arn === "" || hasSegment(arn, stored));
   const [named] = agreements.filter(isOwnName).sort((a, b) => a.path.length - b.path.length);

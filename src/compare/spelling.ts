@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isMapping, isSequence, members, type Value } from "../model/index.ts";
+import { isMapping, isSequence, type Value } from "../model/index.ts";
 import { hasSegment, isSetting } from "../schema/index.ts";
 
 // How providers respell what they are given. Nothing here knows an attribute's name.
@@ -9,7 +9,9 @@ const LINK = /^(?:arn:|https?:\/\/|projects\/|\/subscriptions\/)/;
 
 export function isEmpty(value: Value | undefined): boolean {
   if (value === undefined || value === null || value === "") return true;
-  return (isSequence(value) || isMapping(value)) && members(value).every(isEmpty);
+  if (!isMapping(value)) return isSequence(value) && value.items.every(isEmpty);
+  for (const item of value.entries.values()) if (!isEmpty(item)) return false;
+  return true;
 }
 
 /** IANA's numbers, by which an IP protocol may be given or stored in place of its name. */
@@ -29,6 +31,8 @@ const PROTOCOLS = new Map(
 
 /** What a string is indexed under: the same for most of its spellings. */
 export function tokenOf(text: string): string {
+  // Most strings have no other spelling.
+  if (/^[a-z\d_-]*$/.test(text)) return PROTOCOLS.get(text) ?? text;
   const tail = LINK.test(text)
     ? text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf(":")) + 1)
     : text.replace(COLLECTION, "");
@@ -86,9 +90,9 @@ function isLinkTo(link: string, name: string): boolean {
 
 /** Whether a provider that is given one text may store the other. */
 export function isRespelling(configured: string, stored: string): boolean {
-  const [left = "", right = ""] = [configured, stored].map((text) =>
-    text.trim().replaceAll("\r\n", "\n").replace(/\.$/, ""),
-  );
+  const plain = (text: string) => text.trim().replaceAll("\r\n", "\n").replace(/\.$/, "");
+  const left = plain(configured);
+  const right = plain(stored);
   // A provider folds a word or a host name to one case. Two mixtures are two names, and so are two paths.
   if (right === left || (!left.includes("/") && (right === left.toLowerCase() || right === left.toUpperCase())))
     return true;

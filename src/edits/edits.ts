@@ -84,7 +84,8 @@ export function editsFor(
   );
   const written = [...blocks, ...unseen.flatMap((each) => each.blocks)].map(({ file, block }) => ({
     file,
-    ...spell(block),
+    from: formatAddress(block.from),
+    to: formatAddress(block.to),
   }));
 
   const between = (source: number, destination: number): Between => ({
@@ -166,7 +167,8 @@ function reported(move: Move, way: Between & Pick<ReportedMove, "via" | "manual"
   return isPaired(move)
     ? [
         {
-          ...spell(move),
+          from: formatAddress(move.from),
+          to: formatAddress(move.to),
           ...way,
           ...(changesType(move) && { retyped: true }),
           evidence: move.pair.evidence,
@@ -182,8 +184,6 @@ function reportMovePlan({ byBlock, byScript, conflicting }: MovePlan, place: Bet
       ? reported(move, { ...place, ...(conflicting?.has(move) && { conflicting: true }), via: "script" })
       : reported(move, { ...place, via: "manual", manual: "no-block" }),
   );
-  return inAddressOrder(
-    [...byBlock.flatMap((move) => reported(move, { ...place, via: "block" })), ...scripted],
-    ({ from }) => from,
-  );
+  const way = { ...place, via: "block" } as const;
+  return inAddressOrder([...byBlock.flatMap((move) => reported(move, way)), ...scripted], ({ from }) => from);
 }

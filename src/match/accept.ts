@@ -7,6 +7,7 @@ import {
   isMapping,
   isSequence,
   isStringKey,
+  mapDefined,
   only,
   stringKeys,
   stringsIn,
@@ -62,8 +63,9 @@ const VETOES: readonly (readonly [Doubt, (subject: Subject) => boolean])[] = [
 export function refusal(matching: Matching, claim: Claim): Doubt | undefined {
   const pool = matching.poolOf(claim.target);
   const assessment = pool.assessGroup(pool.groupOf(claim.target), claim.old);
-  const subject = { ...claim, matching, pool, assessment };
-  return VETOES.find(([, applies]) => applies(subject))?.[0];
+  const { target, old, level, evidence, shifted } = claim;
+  const subject = { target, old, level, evidence, shifted, matching, pool, assessment };
+  return VETOES.find((veto) => veto[1](subject))?.[0];
 }
 
 /** The claims that become moves. Two on one object cancel out. */
@@ -73,7 +75,7 @@ export function accept(matching: Matching, claims: readonly Claim[]): Claim[] {
     if (doubt) claim.target.refused = { old: claim.old, doubt };
     return !doubt;
   });
-  return [...groupBy(standing, ({ old }) => old).values()].flatMap((rivals) => only(rivals) ?? []);
+  return mapDefined(groupBy(standing, ({ old }) => old).values(), only);
 }
 
 /** A plan does not say which configuration served an object, so there the object or its parent has to show it. */
@@ -110,9 +112,11 @@ function hasUnexplainedConflict({ pool, target, old, level, assessment }: Subjec
 function leavesOutScope({ args }: NewInstance, { object }: OldObject): boolean {
   const first = (value: Value | undefined) =>
     (value !== undefined && isSequence(value) && value.items.length === 1 ? value.items[0] : undefined) ?? null;
-  return [...args.entries].some(([name, value]) => {
-    const [configured, stored] = [first(value), first(object.attributes.entries.get(name))];
-    if (!isMapping(configured) || !isMapping(stored) || !configured.entries.has("name")) return false;
+  return [...args.entries.keys()].some((name) => {
+    const configured = first(args.entries.get(name));
+    if (!isMapping(configured) || !configured.entries.has("name")) return false;
+    const stored = first(object.attributes.entries.get(name));
+    if (!isMapping(stored)) return false;
     const named = stringsIn(configured);
     const left = [...stored.entries].flatMap(([key, text]) =>
       configured.entries.has(key) || typeof text !== "string" || text === "default" || named.includes(text)

@@ -1,3 +1,4 @@
+import { type Evidence, mapDefined } from "../model/index.ts";
 import { accept } from "./accept.ts";
 import { isFree, isRuledOut, type NewInstance, type OldObject } from "./entries.ts";
 import type { Decision, Matching } from "./matching.ts";
@@ -17,15 +18,15 @@ interface Step {
   readonly oncePerPass?: boolean;
 }
 
+const BY_ADDRESS: readonly Evidence[] = [{ kind: "address" }];
+
 /** Terraform leaves an object at its address by itself, so that takes no proof. */
 function staying(stays: (matching: Matching, target: NewInstance, old: OldObject) => boolean): Step {
   return {
     decide: (matching, targets) =>
-      targets.flatMap((target) => {
+      mapDefined(targets, (target) => {
         const old = target.atAddress;
-        return old && isFree(old) && stays(matching, target, old)
-          ? { target, old, evidence: [{ kind: "address" }] }
-          : [];
+        return old && isFree(old) && stays(matching, target, old) ? { target, old, evidence: BY_ADDRESS } : undefined;
       }),
   };
 }
@@ -36,7 +37,7 @@ function moving(rule: Rule, oncePerPass = false): Step {
 
 const CREATING: Step = {
   decide: (matching, targets) =>
-    targets.flatMap((target) => (isNew(matching, target) ? { target, old: undefined, evidence: [] } : [])),
+    targets.filter((target) => isNew(matching, target)).map((target) => ({ target, old: undefined, evidence: [] })),
 };
 
 /** Strongest first. A step runs only when those before it have nothing to say, so no decision is ever taken back. */
@@ -75,10 +76,10 @@ function pass(matching: Matching): boolean {
     const targets = (next.fresh ? free : [...next.targets]).filter(isFree);
     next.fresh = false;
     next.targets.clear();
-    const decisions = (targets.length > 0 ? next.step.decide(matching, targets) : []).filter(
-      ({ target, old }) => !old || !isRuledOut(target, old),
-    );
-    progress ||= decisions.length > 0;
+    if (targets.length === 0) continue;
+    const decisions = next.step.decide(matching, targets).filter(({ target, old }) => !old || !isRuledOut(target, old));
+    if (decisions.length === 0) continue;
+    progress = true;
     for (const target of matching.commit(decisions)) {
       for (const agenda of agendas) if (!agenda.fresh && !agenda.step.oncePerPass) agenda.targets.add(target);
     }

@@ -6,21 +6,27 @@ export interface OldObject {
   readonly object: StoredObject;
   /** Where the existing blocks and implied moves take it. */
   readonly address: ResourceAddress;
+  readonly type: string;
   readonly resolvedAnswer: ResolvedAnswer | undefined;
   /** The instance declared at that address. */
   atAddress: NewInstance | undefined;
   pairedWith: NewInstance | undefined;
+  /** The groups that have listed it as a candidate. */
+  listedBy: Group[] | undefined;
 }
 
 /** A declared instance while it is being matched. */
 export interface NewInstance {
   readonly instance: Instance;
+  readonly type: string;
   /** The ID that an `import` block gives it; `undefined` without such a block. */
   readonly importId: Value | undefined;
   /** Its arguments, with what the pairs so far tell of their references. */
   args: Mapping;
   /** The instances that its arguments still wait for. */
   awaits: readonly NewInstance[];
+  /** The instances whose arguments refer to it. */
+  watchers: Set<NewInstance> | undefined;
   /** The object that Terraform would leave at its address. */
   atAddress: OldObject | undefined;
   pairedWith: OldObject | undefined;
@@ -28,7 +34,7 @@ export interface NewInstance {
   created: boolean;
   group: Group | undefined;
   /** The last claim on it that was refused. */
-  refused?: { readonly old: OldObject; readonly doubt: Doubt };
+  refused: { readonly old: OldObject; readonly doubt: Doubt } | undefined;
   readonly backReferences: BackReference[];
 }
 
@@ -58,8 +64,11 @@ export interface Group {
   /** Paired ones too. */
   size: number;
   readonly free: Set<NewInstance>;
-  readonly assessments: Map<OldObject, Assessment>;
-  shortlist?: Shortlist;
+  /** Most groups are compared with one object, and need no map. */
+  firstCompared: OldObject | undefined;
+  firstAssessment: Assessment | undefined;
+  assessments: Map<OldObject, Assessment> | undefined;
+  shortlist: Shortlist | undefined;
 }
 
 export interface Shortlist {

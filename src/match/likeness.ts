@@ -1,12 +1,12 @@
 import levenshtein from "fast-levenshtein";
-import { type Move, memoize, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
+import { type Move, perAddress, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
 import { keysOf } from "./patterns.ts";
 
 export function wordsOfName(label: string): string[] {
   return label.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
 }
 
-const labelOf = memoize(({ module, resource }: ResourceAddress) => {
+const labelOf = perAddress(({ module, resource }: ResourceAddress) => {
   const label = [...module.filter(({ isRoot }) => !isRoot), resource]
     .map(({ name, key }) => `${name} ${key === UNKNOWN_KEY ? "key" : (key ?? "")}`)
     .join(" ");

@@ -3,16 +3,20 @@ import {
   configAddress,
   type Equivalence,
   type Evidence,
-  entryOf,
   formatAddress,
   groupBy,
   type Instance,
+  isKnown,
+  keyedBy,
   type Mapping,
+  mapDefined,
+  NONE,
   type Pair,
   type Reference,
   type ResolvedAnswer,
   type ResourceAddress,
   type StoredObject,
+  trimmed,
   type Value,
 } from "../model/index.ts";
 import { isFree, type NewInstance, type OldObject } from "./entries.ts";
@@ -60,7 +64,7 @@ export class Matching {
   readonly #pools = new Map<string, Pool>();
   readonly #providers: ProviderCheck;
   readonly #equivalences: readonly Equivalence[];
-  readonly #watchers = new Map<NewInstance, Set<NewInstance>>();
+  #free: readonly NewInstance[];
   readonly #resolver = new Resolver((reference) => this.lookup(reference));
 
   constructor({ objects, instances, providers, imports, equivalences }: MatchInput) {
@@ -68,32 +72,36 @@ export class Matching {
     this.#providers = new ProviderCheck(providers);
     const importIdOf = ({ id, address }: Instance) =>
       imports.has(id) || imports.size === 0 ? imports.get(id) : imports.get(configAddress(address));
-    this.instances = new Map(
-      instances.map((instance): [string, NewInstance] => {
-        const undecided = { atAddress: undefined, pairedWith: undefined, created: false, group: undefined };
-        return [
-          instance.id,
-          {
-            instance,
-            importId: importIdOf(instance),
-            args: instance.arguments,
-            awaits: [],
-            backReferences: [],
-            ...undecided,
-          },
-        ];
+    const targets = instances.map(
+      (instance): NewInstance => ({
+        instance,
+        type: this.#pool(instance.address.resource.type).type,
+        importId: importIdOf(instance),
+        args: instance.arguments,
+        awaits: NONE,
+        watchers: undefined,
+        backReferences: [],
+        atAddress: undefined,
+        pairedWith: undefined,
+        created: false,
+        group: undefined,
+        refused: undefined,
       }),
     );
+    this.instances = keyedBy(targets, ({ instance }) => instance.id);
+    this.#free = [...this.instances.values()];
     const given: Decision[] = [];
     this.objects = objects.map(({ object, address, decided, resolvedAnswer, retyped }) => {
       const old: OldObject = {
         object,
         address,
+        type: this.#pool(address.resource.type).type,
         resolvedAnswer,
         atAddress: retyped ? undefined : this.instances.get(formatAddress(address)),
         pairedWith: undefined,
+        listedBy: undefined,
       };
-      this.#pool(address).addObject(old);
+      this.poolOf(old).addObject(old);
       if (old.atAddress) old.atAddress.atAddress = old;
       const named = resolvedAnswer?.is ? this.instances.get(resolvedAnswer.is) : undefined;
       if (old.atAddress && decided) given.push({ target: old.atAddress, old, evidence: [{ kind: "address" }] });
@@ -106,7 +114,7 @@ export class Matching {
     });
     for (const target of this.instances.values()) {
       this.poolOf(target).addInstance(target);
-      this.#refresh(target);
+      if (!isKnown(target.args)) this.#refresh(target);
     }
     // An answer gives way to a block, and two answers for one instance cancel out.
     const claims = groupBy(given, ({ target }) => target);
@@ -114,17 +122,18 @@ export class Matching {
     this.commit(given.filter((decision) => !isAnswer(decision) || claims.get(decision.target)?.length === 1));
   }
 
-  poolOf(target: NewInstance | OldObject): Pool {
-    return this.#pool("instance" in target ? target.instance.address : target.address);
+  poolOf({ type }: NewInstance | OldObject): Pool {
+    return this.#pool(type);
   }
 
-  freeInstances(): NewInstance[] {
-    return [...this.instances.values()].filter(isFree);
+  freeInstances(): readonly NewInstance[] {
+    this.#free = this.#free.filter(isFree);
+    return this.#free;
   }
 
   /** The instances whose arguments refer to this one. */
   waitingFor(target: NewInstance): Iterable<NewInstance> {
-    return this.#watchers.get(target) ?? [];
+    return target.watchers ?? NONE;
   }
 
   /** What the decisions so far tell of a reference. */
@@ -138,7 +147,8 @@ export class Matching {
   referents(value: Value): NewInstance[] | undefined {
     const references = referencesIn(value);
     if (references.length > MAX_REFERENTS) return undefined;
-    return [...new Set(references.flatMap(({ instance }) => this.instances.get(instance) ?? []))];
+    const referents = this.#instancesOf(references);
+    return referents.length > 1 ? [...new Set(referents)] : referents;
   }
 
   /** Makes the decisions, and gives the free instances that they tell something new about. */
@@ -151,7 +161,7 @@ export class Matching {
       this.poolOf(target).withdraw(target);
     }
     const affected = new Set<NewInstance>();
-    for (const { target } of decisions) for (const watcher of this.#watchers.get(target) ?? []) affected.add(watcher);
+    for (const { target } of decisions) for (const watcher of target.watchers ?? NONE) affected.add(watcher);
     for (const target of affected) this.#refresh(target);
 
     for (const { target, old, evidence } of decisions) {
@@ -167,10 +177,10 @@ export class Matching {
       });
       // What merely replaces an object at its address says nothing of that object's surroundings.
       if (!assessment.clean && isUnrelated(pool, assessment)) continue;
-      this.patterns.add(old, target);
-      for (const pendingReference of [...assessment.pendingReferences, ...assessment.hints]) {
+      this.patterns.add(target);
+      for (const pendingReference of assessment.pendingReferences.concat(assessment.hints)) {
         for (const referent of this.referents(pendingReference.value) ?? []) {
-          referent.backReferences.push({ ...pendingReference, consumer: target });
+          referent.backReferences.push({ consumer: target, ...pendingReference });
           affected.add(referent);
         }
       }
@@ -183,12 +193,12 @@ export class Matching {
     return evidence.kind === "answer" || (consumer !== undefined && this.answered.has(consumer));
   }
 
-  #pool({ resource }: ResourceAddress): Pool {
-    return this.#pools.get(resource.type) ?? this.#newPool(resource.type);
+  #pool(type: string): Pool {
+    return this.#pools.get(type) ?? this.#newPool(type);
   }
 
   #newPool(type: string): Pool {
-    const pool = new Pool({
+    const pool = new Pool(type, {
       providers: this.#providers,
       rules: this.#equivalences.filter((rule) => rule.type === type),
     });
@@ -196,11 +206,18 @@ export class Matching {
     return pool;
   }
 
+  #instancesOf(references: readonly Reference[]): NewInstance[] {
+    return mapDefined(references, ({ instance }) => this.instances.get(instance));
+  }
+
   #refresh(target: NewInstance): void {
     const { args, awaits } = this.#resolver.resolve(target.instance.arguments);
     target.args = args;
-    target.awaits = awaits.flatMap(({ instance }) => this.instances.get(instance) ?? []);
-    for (const referent of target.awaits) entryOf(this.#watchers, referent, () => new Set<NewInstance>()).add(target);
+    target.awaits = trimmed(this.#instancesOf(awaits));
+    for (const referent of target.awaits) {
+      referent.watchers ??= new Set();
+      referent.watchers.add(target);
+    }
     this.poolOf(target).changed(target);
   }
 }

@@ -9,14 +9,16 @@ import { isChosenValue } from "./weights.ts";
 
 // What an object is part of, or attached to.
 
+const NAMES = [...IDENTIFIERS, "name"];
+
 /** The stored objects by their identifiers and names. A string that is one of those refers to that object. */
 export const objectsByName = memoize(({ objects }: Matching) => {
   const named = new Map<string, OldObject[]>();
   for (const old of objects) {
-    const names = [...IDENTIFIERS, "name"].flatMap(
-      (name) => scalarString(old.object.attributes.entries.get(name)) || [],
-    );
-    for (const name of new Set(names)) append(named, name, old);
+    for (const attribute of NAMES) {
+      const name = scalarString(old.object.attributes.entries.get(attribute));
+      if (name && named.get(name)?.at(-1) !== old) append(named, name, old);
+    }
   }
   return named;
 });

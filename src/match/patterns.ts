@@ -3,36 +3,37 @@ import {
   entryOf,
   formatKey,
   formatModule,
+  keyedBy,
   type ModuleInstance,
-  memoize,
+  perAddress,
   type ResourceAddress,
 } from "../model/index.ts";
 import type { NewInstance, OldObject } from "./entries.ts";
 
-const spell = memoize((address: ResourceAddress) => {
-  const { module, resource } = address;
-  return {
-    parts: [formatModule(module), resource.name, formatKey(resource.key)],
-    keys: [...module, resource].map(({ key }) => formatKey(key)).join(""),
-    block: configAddress(address),
-  };
-});
+const partsOf = perAddress(
+  ({ module, resource }: ResourceAddress) => [formatModule(module), resource.name, formatKey(resource.key)] as const,
+);
+
+/** The module instance of an address, as one text. */
+export function moduleOf(address: ResourceAddress): string {
+  return partsOf(address)[0];
+}
 
 /** Every key along an address, as one text. */
 export function keysOf(address: ResourceAddress): string {
-  return spell(address).keys;
+  return address.module.reduce((keys, { key }) => keys + formatKey(key), "") + partsOf(address)[2];
 }
 
 /** The address with no keys. */
 export function blockOf(address: ResourceAddress): string {
-  return spell(address).block;
+  return configAddress(address);
 }
 
 /** What changes between two addresses. Objects that were refactored together share it. */
 export function changeOf(from: ResourceAddress, to: ResourceAddress): string {
-  const after = spell(to).parts;
-  return spell(from)
-    .parts.map((part, index) => (part === after[index] ? "" : `${part}\n${after[index]}`))
+  const after = partsOf(to);
+  return partsOf(from)
+    .map((part, index) => (part === after[index] ? "" : `${part}\n${after[index]}`))
     .join("\0");
 }
 
@@ -44,69 +45,87 @@ type Modules = Map<string, ModuleInstance>;
 
 /** Which way the pairs so far went, between modules and between resource blocks. */
 export class MovePatterns {
-  readonly #sources = new Map<string, Modules>();
-  readonly #targets = new Map<string, Modules>();
-  readonly #keepsKeys = new Map<string, boolean>();
-  readonly #changes = new Set<string>();
-  readonly #pending: [OldObject, NewInstance][] = [];
-  /** One pair for each two blocks, since instances share their dependencies. */
-  readonly #samples = new Map<string, NewInstance>();
+  readonly #paired: NewInstance[] = [];
 
-  /** Worked in only when asked about, which a run with nothing left to match never does. */
-  add(old: OldObject, target: NewInstance): void {
-    this.#pending.push([old, target]);
+  readonly #modules = this.#summary(
+    { sources: new Map<string, Modules>(), targets: new Map<string, Modules>() },
+    ({ sources, targets }, { address }, { instance }) => {
+      if (sources.get(moduleOf(instance.address))?.has(moduleOf(address))) return;
+      // A nested module that keeps its own name tells where the module around it went.
+      for (let from = address.module, to = instance.address.module; ; from = from.slice(0, -1), to = to.slice(0, -1)) {
+        const [source, target] = [formatModule(from), formatModule(to)];
+        entryOf(sources, target, (): Modules => new Map()).set(source, from);
+        entryOf(targets, source, (): Modules => new Map()).set(target, to);
+        if (from.length < 2 || to.length < 2 || formatModule(from.slice(-1)) !== formatModule(to.slice(-1))) break;
+      }
+    },
+  );
+
+  readonly #keepsKeys = this.#summary(new Map<string, boolean>(), (kept, old, target) => {
+    const blocks = blocksOf(old, target);
+    kept.set(blocks, kept.get(blocks) !== false && keysOf(old.address) === keysOf(target.instance.address));
+  });
+
+  readonly #changes = this.#summary(new Set<string>(), (changes, { address }, { instance }) =>
+    changes.add(changeOf(address, instance.address)),
+  );
+
+  /** One pair for each two blocks, since instances share their dependencies. */
+  readonly #samples = this.#summary(new Map<string, NewInstance>(), (samples, old, target) =>
+    samples.set(blocksOf(old, target), target),
+  );
+
+  add(paired: NewInstance): void {
+    this.#paired.push(paired);
   }
 
   /** The old modules whose members came to this one, or to a module around it. */
-  sources(module: ModuleInstance): Modules {
-    return this.#follow(this.#sources, module);
+  sources(address: ResourceAddress): Modules {
+    return follow(this.#modules().sources, address);
   }
 
-  targets(module: ModuleInstance): Modules {
-    return this.#follow(this.#targets, module);
+  targets(address: ResourceAddress): Modules {
+    return follow(this.#modules().targets, address);
   }
 
   /** Whether the other instances that went between these two blocks kept their keys; `undefined` if none went. */
   keepsKeys(old: OldObject, target: NewInstance): boolean | undefined {
-    this.#update();
-    return this.#keepsKeys.get(blocksOf(old, target));
+    return this.#keepsKeys().get(blocksOf(old, target));
   }
 
   hasChange(old: OldObject, target: NewInstance): boolean {
-    this.#update();
-    return this.#changes.has(changeOf(old.address, target.instance.address));
+    const changes = this.#changes();
+    return changes.size > 0 && changes.has(changeOf(old.address, target.instance.address));
   }
 
   samples(): Iterable<NewInstance> {
-    this.#update();
-    return this.#samples.values();
+    return this.#samples().values();
   }
 
-  #follow(patterns: Map<string, Modules>, module: ModuleInstance): Modules {
-    this.#update();
-    for (let depth = module.length; depth >= Math.min(1, module.length); depth--) {
-      const found = patterns.get(formatModule(module.slice(0, depth)));
-      if (found && depth === module.length) return found;
-      if (!found) continue;
-      const nested = [...found.values()].map((outer) => [...outer, ...module.slice(depth)]);
-      return new Map(nested.map((inner) => [formatModule(inner), inner]));
-    }
-    return new Map();
-  }
-
-  #update(): void {
-    for (const [old, target] of this.#pending.splice(0)) {
-      const { address } = target.instance;
-      const blocks = blocksOf(old, target);
-      this.#samples.set(blocks, target);
-      this.#changes.add(changeOf(old.address, address));
-      this.#keepsKeys.set(blocks, this.#keepsKeys.get(blocks) !== false && keysOf(old.address) === keysOf(address));
-      // A nested module that keeps its own name tells where the module around it went.
-      for (let from = old.address.module, to = address.module; ; from = from.slice(0, -1), to = to.slice(0, -1)) {
-        entryOf(this.#sources, formatModule(to), (): Modules => new Map()).set(formatModule(from), from);
-        entryOf(this.#targets, formatModule(from), (): Modules => new Map()).set(formatModule(to), to);
-        if (from.length < 2 || to.length < 2 || formatModule(from.slice(-1)) !== formatModule(to.slice(-1))) break;
+  /** A summary takes the pairs in only when it is asked for, and most runs ask for few or none. */
+  #summary<T>(summary: T, include: (summary: T, old: OldObject, target: NewInstance) => unknown): () => T {
+    let included = 0;
+    return () => {
+      for (; included < this.#paired.length; included++) {
+        const target = this.#paired[included];
+        if (target?.pairedWith) include(summary, target.pairedWith, target);
       }
-    }
+      return summary;
+    };
   }
+}
+
+const NO_MODULES: Modules = new Map();
+
+function follow(patterns: Map<string, Modules>, address: ResourceAddress): Modules {
+  const { module } = address;
+  const own = patterns.get(moduleOf(address));
+  if (own) return own;
+  for (let depth = module.length - 1; depth >= 1; depth--) {
+    const found = patterns.get(formatModule(module.slice(0, depth)));
+    if (!found) continue;
+    const nested = [...found.values()].map((outer) => [...outer, ...module.slice(depth)]);
+    return keyedBy(nested, formatModule);
+  }
+  return NO_MODULES;
 }

@@ -8,11 +8,11 @@ import {
   type Standards,
 } from "../compare/index.ts";
 import {
-  append,
   entryOf,
   fingerprint,
   isMapping,
   isUnknown,
+  mapDefined,
   speller,
   stringsIn,
   structureOf,
@@ -44,16 +44,17 @@ function shapeOf(unknown: Unknown): string {
 export class Pool {
   readonly objects: OldObject[] = [];
   readonly instances: NewInstance[] = [];
+  readonly type: string;
   readonly standards: Standards;
   readonly #index = new ValueIndex(this.objects);
   readonly #freeObjects = new Set<OldObject>();
   readonly #groups = new Map<string, Group>();
   readonly #stale = new Set<NewInstance>();
-  readonly #claims = new Map<OldObject, Group[]>();
   /** Groups with too many candidates to list, under their rarest value: those that fit some object, and the rest. */
   readonly #broad = new Map<Posting, { readonly fitting: Set<Group>; readonly others: Set<Group> }>();
 
-  constructor(standards: Standards) {
+  constructor(type: string, standards: Standards) {
+    this.type = type;
     this.standards = standards;
   }
 
@@ -90,7 +91,17 @@ export class Pool {
 
   /** As `assess`, but remembered. The pending references are those of any one member. */
   assessGroup(group: Group, old: OldObject): Assessment {
-    return entryOf(group.assessments, old, () => assess(group.sample.instance, group.args, old.object, this.standards));
+    let assessment = old === group.firstCompared ? group.firstAssessment : group.assessments?.get(old);
+    if (assessment) return assessment;
+    assessment = assess(group.sample.instance, group.args, old.object, this.standards);
+    if (group.firstCompared) {
+      group.assessments ??= new Map();
+      group.assessments.set(old, assessment);
+    } else {
+      group.firstCompared = old;
+      group.firstAssessment = assessment;
+    }
+    return assessment;
   }
 
   /** How many objects of the type, paired or not, hold the value that a value is about. */
@@ -104,7 +115,7 @@ export class Pool {
 
   /** Whether no other object of the type, paired or not, holds all of these values. */
   singlesOut(values: readonly ComparedValue[]): boolean {
-    const [rarest, inAll] = this.#intersection(values.flatMap((value) => this.#postingOf(value) ?? []));
+    const { rarest, inAll } = this.#intersection(mapDefined(values, (value) => this.#postingOf(value)));
     return rarest.first(2, inAll).length < 2;
   }
 
@@ -138,15 +149,17 @@ export class Pool {
   /** The groups with a free member that may be this object. All that fit it are among them. */
   claimants(old: OldObject): Group[] {
     this.#regroup();
-    const groups = new Set(this.#claims.get(old));
+    const hasFree = ({ free }: Group) => free.size > 0;
+    const groups = old.listedBy?.filter(hasFree) ?? [];
     if (this.#broad.size > 0) {
       for (const posting of this.#index.postingsOf(old)) {
         const broad = this.#broad.get(posting);
-        for (const group of broad?.fitting ?? []) groups.add(group);
-        for (const group of take(broad?.others ?? [], FEW, ({ free }) => free.size > 0)) groups.add(group);
+        if (!broad) continue;
+        for (const group of broad.fitting) if (hasFree(group)) groups.push(group);
+        groups.push(...take(broad.others, FEW, hasFree));
       }
     }
-    return [...groups].filter(({ free }) => free.size > 0);
+    return groups.length > 1 ? [...new Set(groups)] : groups;
   }
 
   #regroup(): void {
@@ -164,7 +177,10 @@ export class Pool {
         args: target.args,
         size: 0,
         free: new Set(),
-        assessments: new Map(),
+        firstCompared: undefined,
+        firstAssessment: undefined,
+        assessments: undefined,
+        shortlist: undefined,
       }));
       target.group.size++;
       if (isFree(target)) touched.add(target.group);
@@ -179,8 +195,10 @@ export class Pool {
       this.#freeObjects.size <= FEW
         ? { candidates: [...this.#freeObjects], exhaustive: true }
         : this.#searchByValue(group);
-    const earlier = new Set(group.shortlist?.candidates);
-    for (const old of shortlist.candidates) if (!earlier.has(old)) append(this.#claims, old, group);
+    for (const old of shortlist.candidates) {
+      if (!old.listedBy) old.listedBy = [group];
+      else if (!group.shortlist?.candidates.includes(old)) old.listedBy.push(group);
+    }
     return shortlist;
   }
 
@@ -201,37 +219,43 @@ export class Pool {
     };
     for (const [attribute, value] of group.args.entries) {
       if (!isStored(attribute)) continue;
-      const parts = isMapping(value) ? [...value.entries] : [["", value] as const];
-      const { instance } = group.sample;
-      for (const [name, part] of parts)
-        add(
-          attribute,
-          part,
-          isIgnored(instance, [attribute, name]) || isWaived(rules, [attribute, name]) ? hints : required,
-        );
+      const addPart = (part: Value, name: string) => {
+        const path = [attribute, name];
+        add(attribute, part, isIgnored(group.sample.instance, path) || isWaived(rules, path) ? hints : required);
+      };
+      if (isMapping(value)) value.entries.forEach(addPart);
+      else addPart(value, "");
       if (isUnknown(value) && value.form === "missing") add(attribute, value.clues ?? null, hints);
     }
 
-    const [rarest, inAll] = this.#intersection([...required]);
+    const { rarest, inAll } = this.#intersection([...required]);
     const agreeing = rarest.firstFree(FEW + 1, inAll);
-    const rare = [...required, ...hints].flatMap((posting) => (posting.size <= RARE ? posting.firstFree(RARE) : []));
-    const candidates = new Set([...agreeing, ...rare.slice(0, FEW)]);
+    const rare: OldObject[] = [];
+    for (const postings of [required, hints]) {
+      for (const posting of postings) if (posting.size <= RARE) rare.push(...posting.firstFree(RARE));
+    }
+    const candidates = agreeing.concat(
+      rare.filter((old, at) => at < FEW && rare.indexOf(old) === at && !agreeing.includes(old)),
+    );
     if (agreeing.length <= FEW)
-      return { candidates: candidates.size > 0 ? [...candidates] : rarest.firstFree(RARE), exhaustive: true };
+      return { candidates: candidates.length > 0 ? candidates : rarest.firstFree(RARE), exhaustive: true };
 
     const broad = entryOf(this.#broad, rarest, () => ({ fitting: new Set<Group>(), others: new Set<Group>() }));
-    const fitting = [...candidates].some((old) => this.assessGroup(group, old).clean);
+    const fitting = candidates.some((old) => this.assessGroup(group, old).clean);
     broad[fitting ? "fitting" : "others"].add(group);
-    return { candidates: [...candidates], exhaustive: false };
+    return { candidates, exhaustive: false };
   }
 
-  #postingOf({ path: [attribute = ""], stored }: ComparedValue): Posting | undefined {
-    return this.#index.find(attribute, stored);
+  #postingOf({ path, stored }: ComparedValue): Posting | undefined {
+    return this.#index.find(path[0] ?? "", stored);
   }
 
   /** The smallest of some postings, and a test for being in the others too. */
-  #intersection(postings: Posting[]): [Posting, (old: OldObject) => boolean] {
-    const [rarest = this.#index.all, ...rest] = postings.sort((a, b) => a.size - b.size);
-    return [rarest, (old) => rest.every((posting) => posting.has(old))];
+  #intersection(postings: Posting[]): { rarest: Posting; inAll: (old: OldObject) => boolean } {
+    const rarest = postings.reduce(
+      (fewest, next) => (next.size < fewest.size ? next : fewest),
+      postings[0] ?? this.#index.all,
+    );
+    return { rarest, inAll: (old) => postings.every((posting) => posting === rarest || posting.has(old)) };
   }
 }

@@ -1,5 +1,5 @@
 import type { Assessment } from "../compare/index.ts";
-import { entryOf, groupBy, MAX_CANDIDATES, memoize, take } from "../model/index.ts";
+import { entryOf, groupBy, MAX_CANDIDATES, mapDefined, memoize, take } from "../model/index.ts";
 import { type Group, isFree, type NewInstance, type OldObject } from "./entries.ts";
 import { closeness, likeness } from "./likeness.ts";
 import type { Matching } from "./matching.ts";
@@ -44,12 +44,12 @@ export function listOptions(matching: Matching): ListedOptions {
 
   /** From 0 to 1, how far the instance depends on what the object did. */
   const sharedDependencies = ({ instance }: NewInstance, { object }: OldObject) => {
+    if (object.dependencies.length + instance.dependencies.length === 0) return 0;
     const recorded = (block: string) =>
       origins
         .get(block)
         ?.some(({ pairedWith }) => pairedWith && object.dependencies.includes(blockOf(pairedWith.object.address)));
     const shared = instance.dependencies.filter(recorded).length;
-    if (object.dependencies.length + instance.dependencies.length === 0) return 0;
     // Recorded dependencies are transitive, so a surplus of them weighs little.
     return (
       shared / Math.max(1, instance.dependencies.length) -
@@ -79,8 +79,8 @@ export function listOptions(matching: Matching): ListedOptions {
       }
     }
     const weights = new Map<Assessment, number>();
-    const options = [...targets].flatMap((target) => {
-      if (!isPlausible(matching, target, old, seen.has(target))) return [];
+    const options = mapDefined(targets, (target) => {
+      if (!isPlausible(matching, target, old, seen.has(target))) return undefined;
       const assessment = pool.assessGroup(pool.groupOf(target), old);
       const weight =
         entryOf(weights, assessment, () => agreementWeight(pool, assessment) - conflictWeight(pool, assessment)) +
@@ -91,7 +91,7 @@ export function listOptions(matching: Matching): ListedOptions {
         (target === old.atAddress ? 0.4 : matching.patterns.hasChange(old, target) ? 0.3 : 0) +
         0.5 * sharedDependencies(target, old) +
         (old.object.declared && !assessment.clean ? nearness(assessment) + alike : 0.25 * alike);
-      return [{ old, target, assessment, weight, score }];
+      return { old, target, assessment, weight, score };
     });
     return { options, unlisted };
   };

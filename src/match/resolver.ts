@@ -5,10 +5,10 @@ import {
   failure,
   isMapping,
   type Mapping,
+  NONE,
   type Reference,
   replaceUnknowns,
   type StoredObject,
-  take,
   type Unknown,
   type Value,
   valueAt,
@@ -18,7 +18,7 @@ import {
 export const MAX_REFERENTS = 16;
 
 export function referencesIn(value: Value): Reference[] {
-  return take(causes(value), MAX_REFERENTS + 1, ({ form }) => form === "reference").filter(
+  return causes(value, MAX_REFERENTS + 1, ({ form }) => form === "reference").filter(
     (cause) => cause.form === "reference",
   );
 }
@@ -46,9 +46,8 @@ export class Resolver {
     const awaits: Reference[] = [];
     const resolved = replaceUnknowns(args, (unknown) => {
       const value = this.#replace(unknown);
-      awaits.push(
-        ...(this.#results.get(unknown)?.awaits ?? (value === unknown && unknown.form === "reference" ? [unknown] : [])),
-      );
+      if (unknown.form !== "reference") awaits.push(...(this.#results.get(unknown)?.awaits ?? NONE));
+      else if (value === unknown) awaits.push(unknown);
       return value;
     });
     return { args: isMapping(resolved) ? resolved : args, awaits };

@@ -1,4 +1,4 @@
-import { groupBy, type Instance, memoize, type Pair, type StoredObject } from "../model/index.ts";
+import { groupBy, type Instance, isKnown, memoize, type Pair, type StoredObject } from "../model/index.ts";
 import { isPartOfIdentity } from "../schema/index.ts";
 import { isFree, isRuledOut, type NewInstance, type OldObject } from "./entries.ts";
 import { possibleObjects, test } from "./hypothesis.ts";
@@ -58,6 +58,7 @@ function supportedOn(matching: Matching) {
  * `lenient` lets such an object be lightly edited.
  */
 export function isSupported(matching: Matching, target: NewInstance, old: OldObject, lenient = false): boolean {
+  if (isKnown(target.args)) return true;
   const assumed = new Map([[target, old]]);
   const known = supportedOn(matching);
   let strictly = true;

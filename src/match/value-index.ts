@@ -1,5 +1,5 @@
 import { tokenOf } from "../compare/index.ts";
-import { entryOf, stringsIn, take } from "../model/index.ts";
+import { entryOf, mapDefined, stringsIn, take } from "../model/index.ts";
 import { isFree, type OldObject } from "./entries.ts";
 
 /** Some objects of one type: those that hold one value under one attribute, or all. */
@@ -60,10 +60,12 @@ export class ValueIndex {
 
   /** The postings that an object is in, among the attributes asked about so far. */
   postingsOf(old: OldObject): Posting[] {
-    const own = [...this.#attributes.keys()].flatMap((attribute) =>
-      stringsIn(old.object.attributes.entries.get(attribute)).flatMap((text) => this.find(attribute, text) ?? []),
-    );
-    return [this.all, ...own];
+    const own = [this.all];
+    for (const attribute of this.#attributes.keys()) {
+      const texts = stringsIn(old.object.attributes.entries.get(attribute));
+      for (const posting of mapDefined(texts, (text) => this.find(attribute, text))) own.push(posting);
+    }
+    return own;
   }
 
   #build(attribute: string): Map<string, Posting> {

@@ -5,8 +5,12 @@ import {
   formatKey,
   formatModule,
   groupBy,
+  keyedBy,
+  mapDefined,
   memoize,
+  NONE,
   only,
+  perAddress,
   type ResourceAddress,
   stringKeys,
   take,
@@ -15,6 +19,7 @@ import { isName, isPlainName } from "../schema/index.ts";
 import { isFree, type NewInstance, type OldObject } from "./entries.ts";
 import { type Matching, untilNextDecision } from "./matching.ts";
 import { isNamedWithinOpenParent } from "./parents.ts";
+import { moduleOf } from "./patterns.ts";
 import { mayBeSame } from "./related.ts";
 import { hasOwnName, isUnrelated } from "./weights.ts";
 
@@ -24,59 +29,71 @@ import { hasOwnName, isUnrelated } from "./weights.ts";
 const MAX_SIBLINGS = 64;
 
 /** The module instance and key that an object shares with its siblings. A plain resource of the root has none. */
-export const scopeOf = memoize((address: ResourceAddress) => moduleOf(address) + formatKey(address.resource.key));
-const moduleOf = memoize(({ module }: ResourceAddress) => formatModule(module));
+export const scopeOf = perAddress((address: ResourceAddress) => moduleOf(address) + formatKey(address.resource.key));
 
 function membersBy(placeOf: (address: ResourceAddress) => string) {
-  return memoize((matching: Matching) => ({
-    objects: groupBy(matching.objects, ({ address }) => placeOf(address)),
-    instances: groupBy(matching.instances.values(), ({ instance }) => placeOf(instance.address)),
-  }));
+  return {
+    objects: memoize(({ objects }: Matching) => groupBy(objects, ({ address }) => placeOf(address))),
+    instances: memoize(({ instances }: Matching) =>
+      groupBy(instances.values(), ({ instance }) => placeOf(instance.address)),
+    ),
+  };
 }
 
 const byScope = membersBy(scopeOf);
 const byModule = membersBy(moduleOf);
 
 const declaredModules = memoize((matching: Matching) => {
-  const modules = Array.from(byModule(matching).instances.values(), ([first]) => first?.instance.address.module ?? []);
+  const modules = Array.from(byModule.instances(matching).values(), ([first]) => first?.instance.address.module ?? []);
   return new Set(modules.flatMap((module) => module.map((_, depth) => formatModule(module.slice(0, depth + 1)))));
 });
 
 /** What a member says of two scopes. `renamed` may yet be one object with another name, and `replaced` may not. */
 type Vote = "same" | "renamed" | "replaced";
 
+/** Among no more members than this, a search is quicker than an index, and a count than a record of it. */
+const FEW_MEMBERS = 8;
+
 const votesSoFar = untilNextDecision(() => new Map<string, Vote[]>());
 
-const byType = memoize((members: readonly NewInstance[]) =>
-  groupBy(members, ({ instance }) => instance.address.resource.type),
-);
-const byAddress = memoize(({ objects }: Matching) => new Map(objects.map((old) => [formatAddress(old.address), old])));
+const byType = memoize((members: readonly NewInstance[]) => groupBy(members, ({ type }) => type));
+const byAddress = memoize(({ objects }: Matching) => keyedBy(objects, ({ address }) => formatAddress(address)));
 
 /** The votes of the members of the instance's scope, each compared with its counterpart in the object's. */
-function votesOn(matching: Matching, target: NewInstance, old: OldObject): Vote[] {
-  const [from, to] = [old.address, target.instance.address];
+function votesOn(matching: Matching, target: NewInstance, old: OldObject): readonly Vote[] {
+  const from = old.address;
+  const to = target.instance.address;
   // Two plain resources are judged by their whole modules. A key is judged by those that share it.
   const whole = from.resource.key === undefined && to.resource.key === undefined;
-  const [placeOf, members] = whole ? [moduleOf, byModule(matching)] : [scopeOf, byScope(matching)];
-  const [objects = [], instances = []] = [members.objects.get(placeOf(from)), members.instances.get(placeOf(to))];
-  if (placeOf(from) === "" || placeOf(to) === "" || instances.length < 2) return [];
+  const placeOf = whole ? moduleOf : scopeOf;
+  const members = whole ? byModule : byScope;
+  if (placeOf(from) === "" || placeOf(to) === "") return NONE;
+  const instances = members.instances(matching).get(placeOf(to)) ?? NONE;
+  if (instances.length < 2) return NONE;
+  const objects = members.objects(matching).get(placeOf(from)) ?? NONE;
+  const areFew = Math.max(instances.length, objects.length) <= FEW_MEMBERS;
 
-  const counterpartOf = ({ resource }: ResourceAddress) => {
-    const namesake = formatAddress({
-      module: from.module,
-      resource: whole ? resource : { ...resource, key: from.resource.key },
-    });
-    const isAlone = byType(instances).get(resource.type)?.length === 1;
-    const ofType = isAlone ? objects.filter(({ address }) => address.resource.type === resource.type) : [];
-    return only(ofType) ?? byAddress(matching).get(namesake);
+  const counterpartOf = ({ type, instance }: NewInstance) => {
+    const isOfType = (member: NewInstance | OldObject) => member.type === type;
+    const isAlone = (areFew ? instances.filter(isOfType) : byType(instances).get(type))?.length === 1;
+    const { resource } = instance.address;
+    const key = whole ? resource.key : from.resource.key;
+    const isNamesake = (other: OldObject) =>
+      isOfType(other) && other.address.resource.name === resource.name && other.address.resource.key === key;
+    return (
+      (isAlone ? only(objects.filter(isOfType)) : undefined) ??
+      (areFew
+        ? objects.findLast(isNamesake)
+        : byAddress(matching).get(formatAddress({ module: from.module, resource: { ...resource, key } })))
+    );
   };
-  return entryOf(votesSoFar(matching), `${whole} ${placeOf(from)} ${placeOf(to)}`, () =>
-    instances.flatMap((member) => {
-      if (member.pairedWith) return placeOf(member.pairedWith.address) === placeOf(from) ? "same" : [];
-      const counterpart = member.atAddress ? undefined : counterpartOf(member.instance.address);
-      return (counterpart && voteOf(matching, member, counterpart)) ?? [];
-    }),
-  );
+  const count = () =>
+    mapDefined(instances, (member) => {
+      if (member.pairedWith) return placeOf(member.pairedWith.address) === placeOf(from) ? "same" : undefined;
+      const counterpart = member.atAddress ? undefined : counterpartOf(member);
+      return counterpart && voteOf(matching, member, counterpart);
+    });
+  return areFew ? count() : entryOf(votesSoFar(matching), `${whole} ${placeOf(from)} ${placeOf(to)}`, count);
 }
 
 /** Only names speak: that generic members agree is the very thing in doubt. */
@@ -126,7 +143,7 @@ export function isRekeyedAround(matching: Matching, target: NewInstance, old: Ol
   return (
     address.resource.key !== undefined &&
     moduleOf(address) !== moduleOf(old.address) &&
-    siblingsOf(byScope(matching).objects, old.address).some(({ pairedWith }) => {
+    siblingsOf(byScope.objects(matching), old.address).some(({ pairedWith }) => {
       const to = pairedWith?.instance.address;
       return to !== undefined && to.resource.key !== address.resource.key && moduleOf(to) === moduleOf(address);
     })
@@ -150,7 +167,7 @@ const newcomersSoFar = untilNextDecision(() => new Map<string, boolean>());
 
 function hasNewSibling(matching: Matching, { instance: { address } }: NewInstance): boolean {
   return entryOf(newcomersSoFar(matching), scopeOf(address), () =>
-    siblingsOf(byScope(matching).instances, address).some((other) => comes(matching, other)),
+    siblingsOf(byScope.instances(matching), address).some((other) => comes(matching, other)),
   );
 }
 
@@ -160,10 +177,9 @@ export function hasNewConsumer(matching: Matching, target: NewInstance): boolean
 
 /** Plain resources of the root may belong together without showing it, so there it counts if any goes and any comes. */
 const rootLosesAndGains = untilNextDecision((matching) => {
-  const { objects, instances } = byScope(matching);
   return (
-    (objects.get("") ?? []).some((old) => goes(matching, old)) &&
-    (instances.get("") ?? []).some((target) => comes(matching, target))
+    (byScope.objects(matching).get("") ?? []).some((old) => goes(matching, old)) &&
+    (byScope.instances(matching).get("") ?? []).some((target) => comes(matching, target))
   );
 });
 
@@ -174,7 +190,7 @@ const rootLosesAndGains = untilNextDecision((matching) => {
 export function looksReplaced(matching: Matching, target: NewInstance, old: OldObject): boolean {
   return (
     (scopeOf(old.address) + scopeOf(target.instance.address) === "" && rootLosesAndGains(matching)) ||
-    siblingsOf(byScope(matching).objects, old.address).some((other) => goes(matching, other)) ||
+    siblingsOf(byScope.objects(matching), old.address).some((other) => goes(matching, other)) ||
     hasNewSibling(matching, target) ||
     hasNewConsumer(matching, target)
   );

@@ -37,6 +37,26 @@ export interface ResourceAddress extends Address {
   readonly resource: ResourceStep;
 }
 
+const DERIVED = Symbol("what is derived from an address");
+let derivations = 0;
+
+/**
+ * Remembers a function's result for each address. Every stage asks for the same few spellings of the same addresses, and a
+ * `WeakMap` of them all costs more than it saves. So they go in a property that no copy, comparison or JSON sees.
+ */
+export function perAddress<A extends Address, V>(compute: (address: A) => V): (address: A) => V {
+  const slot = derivations++;
+  return (address: A & { readonly [DERIVED]?: V[] }) => {
+    let derived = address[DERIVED];
+    if (!derived) {
+      derived = new Array<V>(derivations);
+      Object.defineProperty(address, DERIVED, { value: derived });
+    }
+    derived[slot] ??= compute(address);
+    return derived[slot];
+  };
+}
+
 export function contentsOf(module: ModuleInstance): ResourceAddress {
   return { module, resource: { mode: "contents", type: "", name: "", key: undefined } };
 }
@@ -91,19 +111,18 @@ function callOf({ name, isRoot }: ModuleStep): string {
 }
 
 export function formatModule(module: ModuleInstance): string {
-  if (module.length === 0) return "";
-  return module.map((step) => callOf(step) + formatKey(step.key)).join(".");
+  return module.reduce((text, step) => `${text && `${text}.`}${callOf(step)}${formatKey(step.key)}`, "");
 }
 
 function resourceName({ mode, type, name }: ResourceStep): string {
   return mode === "managed" ? `${type}.${name}` : `${mode}.${type}.${name}`;
 }
 
-export function formatAddress({ module, resource }: Address): string {
+export const formatAddress = perAddress(({ module, resource }: Address): string => {
   if (!resource || resource.mode === "contents") return formatModule(module);
   const local = resourceName(resource) + formatKey(resource.key);
   return module.length === 0 ? local : `${formatModule(module)}.${local}`;
-}
+});
 
 /** Sorts by formatted address, with `[2]` before `[10]`. */
 export function inAddressOrder<T>(items: readonly T[], addressOf: (item: T) => string): T[] {
@@ -116,7 +135,10 @@ export function inAddressOrder<T>(items: readonly T[], addressOf: (item: T) => s
 
 /** The keys along an address that are words, not indices. */
 export function stringKeys({ module, resource }: ResourceAddress): string[] {
-  return [...module, resource].flatMap(({ key }) => (typeof key === "string" ? key : []));
+  const keys: string[] = [];
+  for (const { key } of module) if (typeof key === "string") keys.push(key);
+  if (typeof resource.key === "string") keys.push(resource.key);
+  return keys;
 }
 
 /** The resource that an instance belongs to, within the same module instance. */
@@ -125,10 +147,13 @@ export function containingResource({ module, resource }: ResourceAddress): Resou
 }
 
 /** The address with no keys at all, as a state's `dependencies` and a `removed` block spell it. */
-export function configAddress({ module, resource }: Address): string {
+export const configAddress = perAddress((address: Address): string => {
+  const { module, resource } = address;
+  if (module.length === 0 && resource?.key === undefined) return formatAddress(address);
   const steps = module.map(callOf);
-  return (resource && resource.mode !== "contents" ? [...steps, resourceName(resource)] : steps).join(".");
-}
+  if (resource && resource.mode !== "contents") steps.push(resourceName(resource));
+  return steps.join(".");
+});
 
 /** A step of a traversal: `.name`, or a literal `[key]`. */
 export type TraversalStep<Key = string | number> = { readonly name: string } | { readonly key: Key };
@@ -193,8 +218,10 @@ export function addressOf(text: string): Address {
   return address;
 }
 
+const KEYS = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
+
 /** What the instances of one block have in common, of an address in a report. Any other text stays as it is. */
 export function patternOf(text: string): string {
-  const address = parseAddress(text);
-  return address ? configAddress(address) : text;
+  const pattern = text.replace(KEYS, "");
+  return pattern.includes("[") ? text : pattern;
 }

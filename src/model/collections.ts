@@ -2,11 +2,11 @@
 export function entryOf<K, V>(
   map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
-  make: () => V,
+  make: (key: K) => V,
 ): V {
   let value = map.get(key);
   if (value === undefined) {
-    value = make();
+    value = make(key);
     map.set(key, value);
   }
   return value;
@@ -24,9 +24,16 @@ export function groupBy<K, T>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** The last item for each key. */
+export function keyedBy<K, T>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T> {
+  const keyed = new Map<K, T>();
+  for (const item of items) keyed.set(keyOf(item), item);
+  return keyed;
+}
+
 /** One item for each key: the last, in the place of the first. */
 export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+  return [...keyedBy(items, keyOf).values()];
 }
 
 /** The item of a list that has exactly one. */
@@ -35,18 +42,45 @@ export function only<T>(items: readonly T[]): T | undefined {
 }
 
 /** The first items that pass, without visiting the rest. */
-export function take<T>(items: Iterable<T>, limit: number, passes: (item: T) => boolean = () => true): T[] {
+export function take<T>(items: Iterable<T>, limit: number, passes?: (item: T) => boolean): T[] {
   const taken: T[] = [];
   for (const item of items) {
-    if (passes(item) && taken.push(item) >= limit) break;
+    if ((!passes || passes(item)) && taken.push(item) >= limit) break;
   }
   return taken;
+}
+
+/** What a function gives for each item, where it gives anything. `flatMap` does the same several times slower. */
+export function mapDefined<T, U>(items: Iterable<T>, convert: (item: T) => U | undefined): U[] {
+  const results: U[] = [];
+  for (const item of items) {
+    const result = convert(item);
+    if (result !== undefined) results.push(result);
+  }
+  return results;
+}
+
+/** One empty list for all who keep one, as they may be hundreds of thousands. */
+export const NONE: readonly never[] = [];
+
+/** A list that is to be kept, without the spare room that growing has left in it. */
+export function trimmed<T>(items: readonly T[]): readonly T[] {
+  return items.length > 0 ? items.slice() : NONE;
 }
 
 /** Remembers a function's result for each object, for as long as that object lives. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();
-  return (key) => entryOf(results, key, () => compute(key));
+  return (key) => entryOf(results, key, compute);
+}
+
+/** Works something out when it is first asked for. */
+export function onDemand<T>(compute: () => T): () => T {
+  let result: T | undefined;
+  return () => {
+    result ??= compute();
+    return result;
+  };
 }
 
 /** Results that are shared by whoever asks for the same, for as long as any of them holds one. */

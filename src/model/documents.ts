@@ -2,7 +2,7 @@ import { unlessInvalid } from "./diagnostic.ts";
 import { isTooDeep, type Json, valueOfJson } from "./json.ts";
 import { scalarString } from "./symbol.ts";
 import { template } from "./unknown.ts";
-import { isMapping, isSequence, isUnknown, members, type Template, type Unknown, type Value } from "./value.ts";
+import { isMapping, isSequence, isUnknown, type Template, type Unknown, type Value } from "./value.ts";
 import { yamlReader } from "./yaml/parse.ts";
 import { invalid } from "./yaml/scalars.ts";
 
@@ -11,9 +11,19 @@ import { invalid } from "./yaml/scalars.ts";
 /** The structure in a JSON text. */
 export function documentOf(text: string): Value | undefined {
   if (!/^\s*[{[]/.test(text)) return undefined;
+  if (text !== latest.text) latest = { text, document: parseDocument(text) };
+  return latest.document;
+}
+
+/** An object's document is read several times in a row, and is mostly what its instance has too. */
+let latest: { readonly text?: string; readonly document?: Value } = {};
+
+function parseDocument(text: string): Value | undefined {
   try {
     // Long integers would be rounded into agreeing.
-    const json: Json = JSON.parse(text.replace(/(?<=[:[,]\s*)-?\d{16,}(?=\s*[,\]}])/g, '"$&"'));
+    const json: Json = JSON.parse(
+      /\d{16}/.test(text) ? text.replace(/(?<=[:[,]\s*)-?\d{16,}(?=\s*[,\]}])/g, '"$&"') : text,
+    );
     return isTooDeep(json) ? undefined : valueOfJson(json);
   } catch {
     return undefined;
@@ -60,7 +70,7 @@ function documentWithHoles({ parts }: Template, parse: typeof documentOf): Value
 export function stringsIn(value: Value | undefined, found: string[] = []): string[] {
   if (value === undefined || value === null || value === "") return found;
   if (isSequence(value) || isMapping(value)) {
-    for (const item of members(value)) stringsIn(item, found);
+    for (const item of isSequence(value) ? value.items : value.entries.values()) stringsIn(item, found);
     return found;
   }
   const document = structureOf(value);

@@ -17,6 +17,7 @@ export {
   type ModuleStep,
   parseAddress,
   patternOf,
+  perAddress,
   quote,
   type ResourceAddress,
   stringKeys,
@@ -39,7 +40,22 @@ export {
   type Severity,
   type Waiver,
 } from "./check.ts";
-export { append, distinctBy, entryOf, groupBy, inKeyOrder, memoize, only, SharedResults, take } from "./collections.ts";
+export {
+  append,
+  distinctBy,
+  entryOf,
+  groupBy,
+  inKeyOrder,
+  keyedBy,
+  mapDefined,
+  memoize,
+  NONE,
+  onDemand,
+  only,
+  SharedResults,
+  take,
+  trimmed,
+} from "./collections.ts";
 export {
   type Deployment,
   type DeploymentList,

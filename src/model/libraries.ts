@@ -5,16 +5,13 @@ import type Iconv from "iconv-lite";
 import type Ipaddr from "ipaddr.js";
 import type Picomatch from "picomatch";
 import type * as Re2 from "re2js";
+import { onDemand } from "./collections.ts";
 
 const load = createRequire(import.meta.url);
 
 /** Most runs need none of these, and loading them all would be a good part of a run. */
 function lazy<T>(name: string): () => T {
-  let library: T | undefined;
-  return () => {
-    library ??= load(name) as T;
-    return library;
-  };
+  return onDemand(() => load(name) as T);
 }
 
 export const csv = lazy<typeof Csv>("csv-parse/sync");

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { formatAddress, isContents, type ResourceAddress } from "./address.ts";
-import { memoize, take } from "./collections.ts";
+import { memoize } from "./collections.ts";
 import { causes, hasWildcard, partsOf, symbol } from "./unknown.ts";
 import {
   fingerprint,
@@ -36,7 +36,7 @@ export function isSymbolic(value: Value): boolean {
 
 /** Whether a value can be compared as it stands: it is known, or symbolic and waits for no pairing. */
 export function isSettled(value: Value): boolean {
-  return isKnown(value) || take(causes(value), 1).length === 0;
+  return isKnown(value) || causes(value, 1).length === 0;
 }
 
 export function operation(name: string, operands: readonly Value[], path: Path = []): SymbolValue {

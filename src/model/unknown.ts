@@ -1,4 +1,3 @@
-import { take } from "./collections.ts";
 import {
   type Deferred,
   isKnown,
@@ -67,18 +66,31 @@ export function template(pieces: readonly (string | Unknown)[]): string | Templa
     : { kind: "unknown", form: "template", parts };
 }
 
-/** The references and missing inputs that a value waits for, lazily, since a caller seldom wants all. */
-export function* causes(value: Value, seen = new Set<Value>()): Generator<Reference | Missing> {
-  if (value === null || isPrimitive(value) || seen.has(value) || isKnown(value)) return;
-  seen.add(value);
-  if (isUnknown(value) && (value.form === "reference" || value.form === "missing")) yield value;
-  else if (!isUnknown(value) || value.form !== "symbol" || value.waits)
-    for (const part of partsOf(value)) yield* causes(part, seen);
+type Cause = Reference | Missing;
+
+function isCause(value: Value): value is Cause {
+  return isUnknown(value) && (value.form === "reference" || value.form === "missing");
+}
+
+/** The references and missing inputs that a value waits for: the first that pass, since a caller seldom wants all. */
+export function causes(value: Value, limit = Number.POSITIVE_INFINITY, passes?: (cause: Cause) => boolean): Cause[] {
+  if (isCause(value)) return !passes || passes(value) ? [value] : [];
+  if (isKnown(value)) return [];
+  const found: Cause[] = [];
+  const seen = new Set<Value>();
+  const isEnough = (part: Value): boolean => {
+    if (seen.has(part) || isKnown(part)) return false;
+    seen.add(part);
+    if (isCause(part)) return (!passes || passes(part)) && found.push(part) >= limit;
+    return !(isUnknown(part) && part.form === "symbol" && !part.waits) && partsOf(part).some(isEnough);
+  };
+  isEnough(value);
+  return found;
 }
 
 /** Whether pairing some instance would tell more of a value. */
 export function awaitsPairing(value: Value): boolean {
-  return take(causes(value), 1, (cause) => cause.form === "reference").length > 0;
+  return causes(value, 1, (cause) => cause.form === "reference").length > 0;
 }
 
 /** Rebuilds a value with each outermost unknown replaced. What does not change keeps its identity. */

@@ -1,3 +1,4 @@
+import { entryOf } from "./collections.ts";
 /** A `bigint` is only ever an integer that a `number` cannot hold, so each number has one spelling. */
 export type Primitive = boolean | number | bigint | string;
 
@@ -159,6 +160,7 @@ function sortText(value: Value, unified = false): string {
 
 /** As Terraform spells it, which is never with an exponent. */
 export function primitiveString(value: Primitive): string {
+  if (typeof value === "string") return value;
   if (typeof value !== "number" || (/^[^e]*$/.test(String(value)) && !Object.is(value, -0))) return String(value);
   return value.toLocaleString("en", { useGrouping: false, maximumSignificantDigits: 21 });
 }
@@ -174,28 +176,31 @@ const knownCollections = new WeakMap<Sequence | Mapping, boolean>();
 export function isKnown(value: Value): boolean {
   if (value === null || isPrimitive(value)) return true;
   if (isUnknown(value)) return false;
-  let known = knownCollections.get(value);
-  if (known === undefined) {
-    const items = members(value);
-    known = items.every(isKnown);
-    if (items.length > 16) knownCollections.set(value, known);
-  }
-  return known;
+  const size = isSequence(value) ? value.items.length : value.entries.size;
+  return size > 16 ? entryOf(knownCollections, value, holdsOnlyKnown) : holdsOnlyKnown(value);
+}
+
+function holdsOnlyKnown(value: Sequence | Mapping): boolean {
+  if (isSequence(value)) return value.items.every(isKnown);
+  for (const item of value.entries.values()) if (!isKnown(item)) return false;
+  return true;
 }
 
 export function members(value: Sequence | Mapping): readonly Value[] {
   return isSequence(value) ? value.items : [...value.entries.values()];
 }
 
+const SURROGATE = /[\ud800-\udfff]/;
+
 /** Byte order of UTF-8, in which Terraform sorts keys and sets. It differs from `<` only past U+D7FF. */
 export function compareStrings(left: string, right: string): number {
   if (left === right) return 0;
-  if (/[\ud800-\udfff]/.test(left + right)) return Buffer.compare(Buffer.from(left), Buffer.from(right));
+  if (SURROGATE.test(left) || SURROGATE.test(right)) return Buffer.compare(Buffer.from(left), Buffer.from(right));
   return left < right ? -1 : 1;
 }
 
 export function sortedEntries(value: Mapping): [string, Value][] {
-  return [...value.entries].sort(([left], [right]) => compareStrings(left, right));
+  return [...value.entries].sort((left, right) => compareStrings(left[0], right[0]));
 }
 
 /** A string that is equal for equal contents, whatever the kind of collection. */

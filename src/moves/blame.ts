@@ -2,9 +2,9 @@ import type { ExpandedConfig, ResourceAddress } from "../model/index.ts";
 import { type Declarations, declarationsOf } from "./declared.ts";
 import type { Journey } from "./execute.ts";
 import { impliedStatements, indexMentions } from "./implied.ts";
-import { instancePath, isWhole, type Path, pathId, resourceAt } from "./path.ts";
+import { instancePath, isWhole, type Path, pathId, resourceAt, sharedLength } from "./path.ts";
 import { applyMoves } from "./simulate.ts";
-import { type PlacedBlock, type Statement, statementsOf } from "./statement.ts";
+import { type PlacedBlock, statementsOf } from "./statement.ts";
 
 /** How a block leaves an object at an address that nothing declares. */
 export type Blame = PlacedBlock &
@@ -50,7 +50,7 @@ function misdirecting({ path, movedBy }: Journey, declarations: Declarations): B
   for (const statement of movedBy.toReversed()) {
     const { from, to, source } = statement;
     if (position >= to.length) position += from.length - to.length;
-    else if (position >= sharedLength(statement))
+    else if (position >= sharedLength(from, to))
       return source && { ...source, cause: "undeclared", keyOf: lackingKey(path, wrong, declarations) };
   }
   return undefined;
@@ -61,9 +61,4 @@ const REPETITIONS: Readonly<Record<string, string>> = { number: "count", string:
 function lackingKey(path: Path, position: number, declarations: Declarations): Path | undefined {
   const whole = path.slice(0, position);
   return isWhole(whole) && declarations.repetitionAt(whole) === REPETITIONS[typeof path[position]] ? whole : undefined;
-}
-
-function sharedLength({ from, to }: Statement): number {
-  const position = to.findIndex((segment, index) => index >= from.length || segment !== from[index]);
-  return position < 0 ? to.length : position;
 }

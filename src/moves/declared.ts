@@ -1,4 +1,12 @@
-import { type Address, type ExpandedConfig, type ExpandedModule, type Expansion, UNKNOWN_KEY } from "../model/index.ts";
+import {
+  type Address,
+  type ExpandedConfig,
+  type ExpandedModule,
+  type Expansion,
+  entryOf,
+  memoize,
+  UNKNOWN_KEY,
+} from "../model/index.ts";
 import { ANY_KEY, callName, instancePath, isDataName, lastName, namesOf, type Path, type Segment } from "./path.ts";
 import { PathTree } from "./path-tree.ts";
 
@@ -12,13 +20,7 @@ export function isDeclared(address: Address, expanded: ExpandedConfig): boolean 
   return declarationsOf(expanded).has(instancePath(address));
 }
 
-const indexed = new WeakMap<ExpandedConfig, Declarations>();
-
-export function declarationsOf(expanded: ExpandedConfig): Declarations {
-  const declarations = indexed.get(expanded) ?? new Declarations(expanded);
-  indexed.set(expanded, declarations);
-  return declarations;
-}
+export const declarationsOf = memoize((expanded: ExpandedConfig) => new Declarations(expanded));
 
 /** An expanded configuration, indexed by path. */
 export class Declarations {
@@ -32,15 +34,17 @@ export class Declarations {
     for (const expansion of expanded.expansions.values()) {
       const path = instancePath(expansion.address).slice(0, -1);
       this.#expansions.add(path, expansion);
-      const dir = this.moduleAt(path.slice(0, -1))?.dir;
+      const dir = this.moduleAt(path, path.length - 1)?.dir;
       if (dir === undefined) continue;
-      const folder = this.#folders.get(dir) ?? new Map<Segment, Repetition>();
-      this.#folders.set(dir, folder.set(lastName(path), expansion.repetition));
+      entryOf(this.#folders, dir, () => new Map<Segment, Repetition>()).set(lastName(path), expansion.repetition);
     }
   }
 
-  moduleAt(instance: Path): ExpandedModule | undefined {
-    return this.#modules.find(namesOf(instance))?.values[0];
+  /** The module of the instance that a path, cut to a length, names. */
+  moduleAt(path: Path, length = path.length): ExpandedModule | undefined {
+    let node: PathTree<ExpandedModule> | undefined = this.#modules;
+    for (let depth = 0; depth < length; depth += 2) node = node?.child(path[depth]);
+    return node?.values[0];
   }
 
   expansionAt(whole: Path): Expansion | undefined {
@@ -49,7 +53,7 @@ export class Declarations {
 
   /** How a call or resource repeats, whether or not the module instance around it is still declared. */
   repetitionAt(whole: Path): Repetition | undefined {
-    return this.#folderAt(whole.slice(0, -1))?.get(lastName(whole));
+    return this.#folderAt(whole, whole.length - 1)?.get(lastName(whole));
   }
 
   /** The instances that a module surely has. */
@@ -70,22 +74,22 @@ export class Declarations {
 
   #has(path: Path, depth: number, instance: PathTree<Expansion> | undefined): boolean | undefined {
     if (depth >= path.length) return true;
-    const node = instance?.children.get(path[depth]);
+    const node = instance?.child(path[depth]);
     const expansion = node?.values[0];
-    if (!expansion) return isDataName(path[depth]) || !this.moduleAt(path.slice(0, depth)) ? undefined : false;
+    if (!expansion) return isDataName(path[depth]) || !this.moduleAt(path, depth) ? undefined : false;
     if (depth + 1 === path.length) return true;
     if (!expansion.keys) return this.#mayHave(path, depth) ? undefined : false;
 
     const key = path[depth + 1];
-    if (key !== ANY_KEY) return expansion.keys.has(key) && this.#has(path, depth + 2, node.children.get(key));
-    const answers = [...expansion.keys].map((each) => this.#has(path, depth + 2, node.children.get(each)));
+    if (key !== ANY_KEY) return expansion.keys.has(key) && this.#has(path, depth + 2, node.child(key));
+    const answers = [...expansion.keys].map((each) => this.#has(path, depth + 2, node.child(each)));
     return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
   }
 
   /** Without the keys, a name that its folder lacks or a key of the wrong kind still rules a path out. */
   #mayHave(path: Path, start: number): boolean {
     for (let depth = start; depth < path.length; depth += 2) {
-      const folder = this.#folderAt(path.slice(0, depth));
+      const folder = this.#folderAt(path, depth);
       if (!folder || isDataName(path[depth])) return true;
       const repetition = folder.get(path[depth]);
       if (!repetition || (depth + 1 < path.length && !takesKey(repetition, path[depth + 1]))) return false;
@@ -93,8 +97,8 @@ export class Declarations {
     return true;
   }
 
-  #folderAt(instance: Path): ReadonlyMap<Segment, Repetition> | undefined {
-    const module = this.moduleAt(instance);
+  #folderAt(path: Path, length: number): ReadonlyMap<Segment, Repetition> | undefined {
+    const module = this.moduleAt(path, length);
     return module && this.#folders.get(module.dir);
   }
 }

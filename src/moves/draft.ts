@@ -1,7 +1,8 @@
+import { entryOf, NONE } from "../model/index.ts";
 import type { Declarations } from "./declared.ts";
 import { isOccupied, unitOf } from "./execute.ts";
 import type { History } from "./history.ts";
-import { isWhole, type Path, pathId, samePath } from "./path.ts";
+import { isWhole, type Path, samePath } from "./path.ts";
 import { PathTree } from "./path-tree.ts";
 import type { Candidate, Placement } from "./placement.ts";
 
@@ -16,9 +17,9 @@ export interface Goal {
 /** The blocks for the objects under one call, resource or instance. */
 export interface Draft<G> {
   /** The block that moves all of them. */
-  readonly block?: Candidate | undefined;
+  readonly block: Candidate | undefined;
   readonly parts: readonly Draft<G>[];
-  readonly goal?: G;
+  readonly goal: G | undefined;
   /** How many objects it takes where they may not go, and how many it fails to take to their target. */
   readonly harmed: number;
   readonly stranded: number;
@@ -26,7 +27,7 @@ export interface Draft<G> {
 
 interface Following<G> {
   readonly target: Path;
-  readonly inside: Draft<G>;
+  readonly parts: readonly Draft<G>[];
 }
 
 export interface Drafting {
@@ -46,52 +47,49 @@ export function draftBlocks<G extends Goal>(
 ): Draft<G> {
   const root = new PathTree<G>();
   for (const goal of goals) root.add(goal.start, goal);
-  const followed = new Map<PathTree<G>, Following<G> | undefined>();
+  const followed = new Map<PathTree<G>, Following<G> | null>();
 
   function draft(node: PathTree<G>, depth: number, position: Path, carried: boolean): Draft<G> {
-    const [goal] = node.values;
+    const goal = node.values[0];
     if (goal) return draftObject(goal, position, carried);
-    const staying = draftInside(node, depth, position, carried);
-    if (declarations.has(position) !== false) return staying;
-
-    if (!followed.has(node)) followed.set(node, follow(node, depth));
-    const option = followed.get(node);
+    const option = declarations.has(position) === false ? entryOf(followed, node, () => follow(node, depth)) : null;
     const block = option && !samePath(option.target, position) && placement.place(position, option.target);
-    if (!block) return staying;
-    const moving = { ...option.inside, block };
+    if (!block) return draftInside(node, depth, position, carried);
+
+    const moving = above(option.parts, block);
+    // One block that does it all cannot be bettered, unless the existing blocks carry the objects on by themselves.
+    if (!carried && moving.parts.every(needsNothing)) return moving;
+    const staying = draftInside(node, depth, position, carried);
     // Moving all the keys, only to move some of them again, reads worse than as many direct blocks.
     const isDetour = isWhole(position) && moving.parts.some((part) => part.block);
     const difference = compare(moving, staying);
     return difference < 0 || (difference === 0 && !isDetour) ? moving : staying;
   }
 
-  function follow(node: PathTree<G>, depth: number): Following<G> | undefined {
+  function follow(node: PathTree<G>, depth: number): Following<G> | null {
     const members = node.all();
     const target = commonTarget(members, depth);
-    if (!target) return undefined;
+    if (!target) return null;
     const isBlocked = ({ start }: G): boolean => isOccupied(unitOf(target.concat(start.slice(depth)), target), root);
-    return members.some(isBlocked) ? undefined : { target, inside: draftInside(node, depth, target, true) };
+    return members.some(isBlocked) ? null : { target, parts: draftInside(node, depth, target, true).parts };
   }
 
   function draftInside(node: PathTree<G>, depth: number, position: Path, carried: boolean): Draft<G> {
-    const parts = [...node.children].map(([segment, child]) => {
-      const path: Path = [...position, segment];
+    const parts = node.children.map((child) => {
+      const path = position.toSpliced(position.length, 0, child.segment);
       return draft(child, depth + 1, carried ? history.end(path) : path, carried);
     });
-    const total = (count: "harmed" | "stranded"): number => parts.reduce((sum, part) => sum + part[count], 0);
-    return { parts, harmed: total("harmed"), stranded: total("stranded") };
+    return above(parts);
   }
 
   function draftObject(goal: G, position: Path, carried: boolean): Draft<G> {
-    const met = { goal, parts: [], harmed: 0, stranded: 0 };
-    if (!goal.target) return carried && declarations.has(position) !== false ? { ...met, harmed: 1 } : met;
-    if (samePath(position, goal.target)) return met;
-    if (samePath(goal.start, goal.target)) return { ...met, harmed: 1 };
+    if (!goal.target) return leaf(goal, undefined, Number(carried && declarations.has(position) !== false));
+    if (samePath(position, goal.target)) return leaf(goal);
+    if (samePath(goal.start, goal.target)) return leaf(goal, undefined, 1);
     const block = placement.place(position, goal.target);
-    if (block) return { ...met, block };
+    if (block) return leaf(goal, block);
     const [first, second] = detour(position, goal.target);
-    if (!first || !second) return { ...met, stranded: 1 };
-    return { block: first, parts: [{ ...met, block: second }], harmed: 0, stranded: 0 };
+    return first && second ? above([leaf(goal, second)], first) : leaf(goal, undefined, 0, 1);
   }
 
   /** A block between two keyless instances would mean the whole resources, so go by way of a vacant index. */
@@ -105,22 +103,37 @@ export function draftBlocks<G extends Goal>(
   return draftInside(root, 0, [], false);
 }
 
+function leaf<G>(goal: G, block?: Candidate, harmed = 0, stranded = 0): Draft<G> {
+  return { block, parts: NONE, goal, harmed, stranded };
+}
+
+function above<G>(parts: readonly Draft<G>[], block?: Candidate): Draft<G> {
+  const harmed = parts.reduce((sum, part) => sum + part.harmed, 0);
+  const stranded = parts.reduce((sum, part) => sum + part.stranded, 0);
+  return { block, parts, goal: undefined, harmed, stranded };
+}
+
+function needsNothing<G>({ block, parts, harmed, stranded }: Draft<G>): boolean {
+  return !block && harmed + stranded === 0 && parts.every(needsNothing);
+}
+
 /** Where most of the objects would have their common ancestor go, which is `depth` segments into their paths. */
 function commonTarget(goals: readonly Goal[], depth: number): Path | undefined {
-  const votes = new Map<string, number>();
-  let winner: { readonly path: Path; readonly count: number } | undefined;
+  const votes = new PathTree<Path>();
+  let winner: Path | undefined;
+  let most = 0;
   for (const { start, target } of goals) {
     if (!target) continue;
     const length = depth + target.length - start.length;
     // A whole move keeps keys, so it is of no use to an object whose key changes.
     if (length < 1 || (depth % 2 === 1 && start[depth] !== target[length])) continue;
     const path = target.slice(0, length);
-    const id = pathId(path);
-    const count = (votes.get(id) ?? 0) + 1;
-    votes.set(id, count);
-    if (count > (winner?.count ?? 0)) winner = { path, count };
+    const count = votes.add(path, path).length;
+    if (count <= most) continue;
+    winner = path;
+    most = count;
   }
-  return winner?.path;
+  return winner;
 }
 
 function compare<G>(a: Draft<G>, b: Draft<G>): number {
@@ -134,19 +147,16 @@ function blockIds<G>({ block, parts }: Draft<G>, into = new Set<string>()): Set<
   return into;
 }
 
-export interface Route {
+export interface Route<G> {
+  readonly goal: G;
   /** The new blocks that are meant to move the object, outermost first. */
   readonly blocks: readonly Candidate[];
   readonly stranded: boolean;
 }
 
-export function routesOf<G>(
-  draft: Draft<G>,
-  outer: readonly Candidate[] = [],
-  into = new Map<G, Route>(),
-): Map<G, Route> {
-  const blocks = draft.block ? [...outer, draft.block] : outer;
-  if (draft.goal) into.set(draft.goal, { blocks, stranded: draft.stranded > 0 });
+export function routesOf<G>(draft: Draft<G>, outer: readonly Candidate[] = NONE, into: Route<G>[] = []): Route<G>[] {
+  const blocks = draft.block ? outer.concat(draft.block) : outer;
+  if (draft.goal) into.push({ goal: draft.goal, blocks, stranded: draft.stranded > 0 });
   for (const part of draft.parts) routesOf(part, blocks, into);
   return into;
 }

@@ -1,5 +1,5 @@
-import { append } from "../model/index.ts";
-import { isCallName, isModule, type Path, pathId } from "./path.ts";
+import { groupBy } from "../model/index.ts";
+import { isCallName, isModule, type Path } from "./path.ts";
 import { PathTree } from "./path-tree.ts";
 import { destination, type Statement } from "./statement.ts";
 
@@ -43,17 +43,15 @@ interface Unit {
 
 function unitsOf({ from }: Statement, state: PathTree<Journey>): readonly Unit[] {
   const matches = state.matching(from).map((node) => node.all());
-  const groups = isModule(from) ? byModule(matches.flat()) : matches;
+  const groups = isModule(from) ? byModule(matches.flat(), state) : matches;
   const units: Unit[] = [];
   for (const members of groups) if (members[0]) units.push({ path: unitOf(members[0].path, from), members });
   // When a module is unwrapped, its descendants take the places of those above them.
-  return units.sort((a, b) => a.path.length - b.path.length);
+  return units.length > 1 ? units.sort((a, b) => a.path.length - b.path.length) : units;
 }
 
-function byModule(journeys: readonly Journey[]): Iterable<Journey[]> {
-  const groups = new Map<string, Journey[]>();
-  for (const journey of journeys) append(groups, pathId(journey.path.slice(0, -2)), journey);
-  return groups.values();
+function byModule(journeys: readonly Journey[], state: PathTree<Journey>): Iterable<Journey[]> {
+  return groupBy(journeys, ({ path }) => state.find(path.slice(0, -2))).values();
 }
 
 /** The path of the unit that an object belongs to, for a statement with this end. */
@@ -63,5 +61,5 @@ export function unitOf(object: Path, end: Path): Path {
 
 export function isOccupied<T>(unit: Path, state: PathTree<T>): boolean {
   const node = state.find(unit);
-  return node !== undefined && (!isModule(unit) || [...node.children.keys()].some((name) => !isCallName(name)));
+  return node !== undefined && (!isModule(unit) || node.children.some(({ segment }) => !isCallName(segment)));
 }

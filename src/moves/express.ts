@@ -1,10 +1,9 @@
-import { append, type ExpandedConfig, type Move } from "../model/index.ts";
+import { append, type ExpandedConfig, type Move, mapDefined } from "../model/index.ts";
 import { comparePaths, instancePath, samePath } from "./path.ts";
 import { type Candidate, rootFirst } from "./placement.ts";
 import { solve } from "./solve.ts";
 import { type PlacedBlock, statementsOf } from "./statement.ts";
 import { type ScriptReason, type Subject, type Subjects, subjectsOf } from "./subject.ts";
-import { placedBlockOf } from "./trial.ts";
 
 export type { ScriptReason };
 
@@ -40,7 +39,7 @@ export function express(request: ExpressRequest): Expressed {
     moves: first.subjects.flatMap(({ pair, baseline }, index) =>
       pair && !subjects[index]?.scripted && !samePath(baseline, instancePath(pair.to)) ? pair : [],
     ),
-    scripted: subjects.flatMap(({ pair, scripted }) => (pair && scripted ? { move: pair, reason: scripted } : [])),
+    scripted: mapDefined(subjects, ({ pair, scripted }) => pair && scripted && { move: pair, reason: scripted }),
   };
 }
 
@@ -65,5 +64,9 @@ export function withBlocks(expanded: ExpandedConfig, blocks: readonly PlacedBloc
 }
 
 function inReadingOrder(a: Candidate, b: Candidate): number {
-  return rootFirst(a, b) || comparePaths([a.dir], [b.dir]) || comparePaths(a.from, b.from);
+  return rootFirst(a, b) || (a.dir === b.dir ? 0 : comparePaths([a.dir], [b.dir])) || comparePaths(a.from, b.from);
+}
+
+function placedBlockOf({ dir, block }: Candidate): PlacedBlock {
+  return { dir, block };
 }

@@ -24,12 +24,13 @@ export function orderStatements(statements: readonly Statement[]): Order {
       if (chainsFrom(statement, outer)) append(earlier, statement, outer);
       else nest(statement, outer);
     }
-    for (const outer of byTo.along(statement.to.slice(0, -1))) nest(statement, outer);
+    for (const outer of byTo.along(statement.to, statement.to.length - 1)) nest(statement, outer);
     for (const end of [statement.from, statement.to]) {
-      for (const outer of byFrom.along(end.slice(0, -1))) nest(outer, statement);
+      for (const outer of byFrom.along(end, end.length - 1)) nest(outer, statement);
     }
   }
 
+  if (earlier.size === 0) return { sequence: statements, cycles: [] };
   const groups = components(statements, (statement) => earlier.get(statement) ?? []);
   const cycles = groups.filter((group) => group.length > 1);
   return { sequence: cycles.length > 0 ? [] : groups.flat(), cycles };

@@ -1,45 +1,55 @@
-import { entryOf } from "../model/index.ts";
+import { NONE } from "../model/index.ts";
 import { ANY_KEY, type Path, type Segment } from "./path.ts";
-
-const NO_VALUES: readonly never[] = [];
-const NO_CHILDREN: ReadonlyMap<Segment, never> = new Map<Segment, never>();
 
 /** Values filed by path, so that what lies at, above or below a path is found without a search. */
 export class PathTree<T> {
-  // Most nodes have only one of these, and both for each would be most of the cost of a large tree.
+  /** The one that leads here from the parent. */
+  readonly segment: Segment;
   #values: T[] | undefined;
+  /** Most nodes have one child or none, and a map for each would be most of the cost of a large tree. */
   #children: Map<Segment, PathTree<T>> | undefined;
+  #onlyChild: PathTree<T> | undefined;
+
+  constructor(segment?: Segment) {
+    this.segment = segment;
+  }
 
   get values(): readonly T[] {
-    return this.#values ?? NO_VALUES;
+    return this.#values ?? NONE;
   }
 
-  get children(): ReadonlyMap<Segment, PathTree<T>> {
-    return this.#children ?? NO_CHILDREN;
+  get children(): readonly PathTree<T>[] {
+    return this.#onlyChild ? [this.#onlyChild] : this.#children ? [...this.#children.values()] : NONE;
   }
 
-  add(path: Path, value: T): void {
+  child(segment: Segment): PathTree<T> | undefined {
+    return this.#onlyChild && this.#onlyChild.segment === segment ? this.#onlyChild : this.#children?.get(segment);
+  }
+
+  /** Gives all the values that are now at the path. */
+  add(path: Path, value: T): readonly T[] {
     let node: PathTree<T> = this;
-    for (const segment of path) {
-      node.#children ??= new Map();
-      node = entryOf(node.#children, segment, newTree<T>);
-    }
+    for (const segment of path) node = node.child(segment) ?? node.#addChild(segment);
     if (node.#values) node.#values.push(value);
     else node.#values = [value];
+    return node.#values;
   }
 
   /** Removes the node at a path, and each ancestor that is left empty. */
   remove(path: Path, depth = 0): void {
-    const child = this.children.get(path[depth]);
+    const child = this.child(path[depth]);
     if (!child) return;
-    const isTarget = depth === path.length - 1;
-    if (!isTarget) child.remove(path, depth + 1);
-    if (isTarget || (child.children.size === 0 && child.values.length === 0)) this.#children?.delete(path[depth]);
+    if (depth < path.length - 1) {
+      child.remove(path, depth + 1);
+      if (child.#onlyChild || child.#children?.size || child.#values) return;
+    }
+    this.#onlyChild = undefined;
+    this.#children?.delete(child.segment);
   }
 
   find(path: Path): PathTree<T> | undefined {
     let node: PathTree<T> | undefined = this;
-    for (const segment of path) node = node?.children.get(segment);
+    for (const segment of path) node = node?.child(segment);
     return node;
   }
 
@@ -48,38 +58,39 @@ export class PathTree<T> {
     return path.reduce<readonly PathTree<T>[]>(descend, [this]);
   }
 
-  /** The values at each path that a path may start with, itself included; outermost first. */
-  along(path: Path): T[] {
-    const found: T[] = [];
+  /** The values at each path that a path, cut to a length, may start with, itself included; outermost first. */
+  along(path: Path, length = path.length): readonly T[] {
+    let found: readonly T[] = NONE;
     let nodes: readonly PathTree<T>[] = [this];
-    for (const segment of path) {
-      if (nodes.length === 0) break;
-      nodes = descend(nodes, segment);
-      for (const node of nodes) for (const value of node.values) found.push(value);
+    for (let depth = 0; depth < length && nodes.length > 0; depth++) {
+      nodes = descend(nodes, path[depth]);
+      for (const node of nodes) if (node.#values) found = found.concat(node.#values);
     }
     return found;
   }
 
   /** The values here and below. */
   all(into: T[] = []): T[] {
-    for (const value of this.values) into.push(value);
-    for (const child of this.children.values()) child.all(into);
+    if (this.#values) for (const value of this.#values) into.push(value);
+    this.#onlyChild?.all(into);
+    if (this.#children) for (const child of this.#children.values()) child.all(into);
     return into;
   }
-}
 
-function newTree<T>(): PathTree<T> {
-  return new PathTree<T>();
+  #addChild(segment: Segment): PathTree<T> {
+    const child = new PathTree<T>(segment);
+    if (this.#onlyChild) this.#children = new Map([[this.#onlyChild.segment, this.#onlyChild]]);
+    this.#children?.set(segment, child);
+    this.#onlyChild = this.#children ? undefined : child;
+    return child;
+  }
 }
 
 function descend<T>(nodes: readonly PathTree<T>[], segment: Segment): readonly PathTree<T>[] {
-  if (segment === ANY_KEY) return nodes.flatMap((node) => [...node.children.values()]);
-  const next: PathTree<T>[] = [];
-  for (const { children } of nodes) {
-    const exact = children.get(segment);
-    const any = children.get(ANY_KEY);
-    if (exact) next.push(exact);
-    if (any) next.push(any);
-  }
-  return next;
+  const node = nodes[0];
+  if (!node || nodes.length > 1) return nodes.flatMap((each) => descend([each], segment));
+  if (segment === ANY_KEY) return node.children;
+  const exact = node.child(segment);
+  const any = node.child(ANY_KEY);
+  return exact ? (any ? [exact, any] : [exact]) : any ? [any] : NONE;
 }

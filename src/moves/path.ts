@@ -3,6 +3,7 @@ import {
   contentsOf,
   type InstanceKey,
   type ModuleStep,
+  perAddress,
   type ResourceAddress,
   UNKNOWN_KEY,
 } from "../model/index.ts";
@@ -26,15 +27,15 @@ export function callName(name: string): string {
 }
 
 export function isCallName(name: Segment): boolean {
-  return String(name).startsWith(CALL);
+  return typeof name === "string" && name.startsWith(CALL);
 }
 
 export function isDataName(name: Segment): boolean {
-  return String(name).startsWith(DATA);
+  return typeof name === "string" && name.startsWith(DATA);
 }
 
 /** The path of one instance; a last step without a key is the keyless instance. */
-export function instancePath({ module, resource }: Address): Path {
+export const instancePath = perAddress(({ module, resource }: Address): Path => {
   // An array that grows by `push` keeps room for 17, and there are many of these.
   const path = new Array<Segment>(2 * module.length + (resource ? 2 : 0));
   let end = 0;
@@ -47,7 +48,7 @@ export function instancePath({ module, resource }: Address): Path {
     path[end] = resource.key;
   }
   return path;
-}
+});
 
 export function isWhole(path: Path): boolean {
   return path.length % 2 === 1;
@@ -77,7 +78,14 @@ export function asEnds(from: Path, to: Path): readonly [Path, Path] {
 }
 
 export function samePath(a: Path, b: Path): boolean {
-  return a.length === b.length && a.every((segment, position) => segment === b[position]);
+  return a === b || (a.length === b.length && sharedLength(a, b) === a.length);
+}
+
+/** How many leading segments two paths have in common. */
+export function sharedLength(a: Path, b: Path): number {
+  let length = 0;
+  while (length < a.length && length < b.length && a[length] === b[length]) length++;
+  return length;
 }
 
 /** Text that tells paths without `ANY_KEY` apart, for use in a map. */
@@ -92,7 +100,9 @@ export function addressAt(path: Path): Address {
     const key = segment === ANY_KEY ? undefined : segment;
     const text = String(path[position]);
     const mode = isDataName(text) ? "data" : "managed";
-    const [type = "", name = ""] = text.split(".").slice(-2);
+    const dot = text.lastIndexOf(".");
+    const type = text.slice(text.lastIndexOf(".", dot - 1) + 1, dot);
+    const name = text.slice(dot + 1);
     if (type === "") return contentsOf(module);
     if (!isCallName(text)) return { module, resource: { mode, type, name, key } };
     module.push({ name, key });
@@ -108,9 +118,10 @@ export function resourceAt(path: Path): ResourceAddress {
 
 /** Reading order: outer before inner, and `[2]` before `[10]`. */
 export function comparePaths(a: Path, b: Path): number {
-  const position = a.findIndex((segment, index) => index >= b.length || segment !== b[index]);
-  if (position < 0 || position >= b.length) return a.length - b.length;
-  const [left = -1, right = -1] = [a[position], b[position]];
+  const position = sharedLength(a, b);
+  if (position === a.length || position === b.length) return a.length - b.length;
+  const left = a[position] ?? -1;
+  const right = b[position] ?? -1;
   if (typeof left !== typeof right) return typeof left === "number" || right === UNKNOWN_KEY ? -1 : 1;
   if (typeof left === "number" && typeof right === "number") return left - right;
   return String(left) < String(right) ? -1 : 1;

@@ -1,15 +1,30 @@
-import type { ExpandedConfig } from "../model/index.ts";
+import type { ExpandedConfig, MovedBlock } from "../model/index.ts";
 import { type Declarations, declarationsOf } from "./declared.ts";
 import type { History } from "./history.ts";
-import { asEnds, type Path, pathId, samePath } from "./path.ts";
+import { addressAt, asEnds, type Path, pathId, samePath } from "./path.ts";
 import { type PlacedBlock, statementOf } from "./statement.ts";
 
 /** A new block. Its ends are relative to the module in `dir`, and blocks that read the same have one `id`. */
-export interface Candidate {
-  readonly id: string;
+export class Candidate implements PlacedBlock {
   readonly dir: string;
   readonly from: Path;
   readonly to: Path;
+  #id: string | undefined;
+
+  constructor(dir: string, from: Path, to: Path) {
+    this.dir = dir;
+    this.from = from;
+    this.to = to;
+  }
+
+  get id(): string {
+    this.#id ??= pathId([this.dir, this.from.length, ...this.from, ...this.to]);
+    return this.#id;
+  }
+
+  get block(): MovedBlock {
+    return { from: addressAt(this.from), to: addressAt(this.to) };
+  }
 }
 
 /** Spells a move as a block, and chooses the module to hold it. */
@@ -34,11 +49,10 @@ export class Placement {
 
     for (let scope = this.#rootOnly ? 0 : commonScope(from, to); scope >= 0; scope -= 2) {
       // Other roots may call the module with other inputs, for which these keys would be wrong.
-      const module = this.#declarations.moduleAt(from.slice(0, scope));
+      const module = this.#declarations.moduleAt(from, scope);
       if (!module || (scope > 0 && (!module.own || hasKeysOfInputs(from, to, scope, this.#declarations)))) continue;
-      const ends = { from: from.slice(scope), to: to.slice(scope) };
-      const id = pathId([module.dir, ends.from.length, ...ends.from, ...ends.to]);
-      if (!this.rejected.has(id)) return { id, dir: module.dir, ...ends };
+      const block = new Candidate(module.dir, from.slice(scope), to.slice(scope));
+      if (this.rejected.size === 0 || !this.rejected.has(block.id)) return block;
     }
     return undefined;
   }

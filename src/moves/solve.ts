@@ -1,4 +1,4 @@
-import type { ExpandedConfig } from "../model/index.ts";
+import { type ExpandedConfig, entryOf, keyedBy } from "../model/index.ts";
 import { declarationsOf } from "./declared.ts";
 import { draftBlocks, type Route, routesOf } from "./draft.ts";
 import { History } from "./history.ts";
@@ -26,17 +26,18 @@ export function solve(
 
   for (;;) {
     const routes = routesOf(draftBlocks(goals, drafting));
-    const stranded = goals.filter((goal) => routes.get(goal)?.stranded);
+    const stranded = routes.filter((route) => route.stranded).map(({ goal }) => goal);
     if (applyToAll(stranded, forgoImplied) || applyToAll(stranded, leaveToScript)) continue;
     if (scriptBystanders(subjects, existing, expanded)) continue;
 
-    const candidates = byPrecedence(routes.values());
+    const candidates = byPrecedence(routes);
     const { refused, misplaced } = tryBlocks(candidates, subjects, existing, expanded);
     if (refused.length === 0 && misplaced.length === 0) return candidates;
 
     const lost = misplaced.map(({ subject }) => subject);
     if (applyToAll(lost, forgoImplied)) continue;
-    const culprits = [...refused, ...misplaced.flatMap((each) => culpritsOf(each, routes.get(each.subject)))];
+    const routeOf = keyedBy(routes, ({ goal }) => goal);
+    const culprits = [...refused, ...misplaced.flatMap((each) => culpritsOf(each, routeOf.get(each.subject)))];
     if (culprits.length === 0 && applyToAll(lost, leaveToScript)) continue;
     for (const { id } of culprits.length > 0 ? culprits : candidates) placement.rejected.add(id);
   }
@@ -48,14 +49,10 @@ function applyToAll(subjects: readonly Subject[], change: (subject: Subject) => 
 }
 
 /** Of two rivals the first is kept: the root's, which has no other module to go to, then the one that moves more. */
-function byPrecedence(routes: Iterable<Route>): readonly Candidate[] {
+function byPrecedence(routes: readonly Route<Subject>[]): readonly Candidate[] {
   const loads = new Map<string, { readonly block: Candidate; objects: number }>();
   for (const { blocks } of routes) {
-    for (const block of blocks) {
-      const load = loads.get(block.id) ?? { block, objects: 0 };
-      loads.set(block.id, load);
-      load.objects++;
-    }
+    for (const block of blocks) entryOf(loads, block.id, () => ({ block, objects: 0 })).objects++;
   }
   return [...loads.values()]
     .sort((a, b) => rootFirst(a.block, b.block) || b.objects - a.objects)
@@ -63,7 +60,10 @@ function byPrecedence(routes: Iterable<Route>): readonly Candidate[] {
 }
 
 /** The block to blame: one meant for other objects, one that was blocked, the last meant for it; else those nearby. */
-function culpritsOf({ movedBy, blockedIn, nearby }: Misplaced, route: Route | undefined): readonly Candidate[] {
+function culpritsOf(
+  { movedBy, blockedIn, nearby }: Misplaced,
+  route: Route<Subject> | undefined,
+): readonly Candidate[] {
   const meant = route?.blocks ?? [];
   const culprit = movedBy.find(({ id }) => !meant.some((block) => block.id === id)) ?? blockedIn[0] ?? meant.at(-1);
   return culprit ? [culprit] : nearby();

@@ -1,5 +1,5 @@
 import type { ExpandedConfig, ExpandedModule, MovedBlock } from "../model/index.ts";
-import { ANY_KEY, asEnds, callName, instancePath, type Path } from "./path.ts";
+import { ANY_KEY, asEnds, callName, instancePath, type Path, type Segment } from "./path.ts";
 import { PathTree } from "./path-tree.ts";
 
 export interface PlacedBlock {
@@ -19,8 +19,14 @@ export interface Statement {
 }
 
 export function statementOf(module: ExpandedModule, source: PlacedBlock): Statement {
-  const scope: Path = module.path.flatMap((name) => [callName(name), ANY_KEY]);
   const [from, to] = asEnds(instancePath(source.block.from), instancePath(source.block.to));
+  return statementIn(module, from, to, source);
+}
+
+/** For ends that are relative to a module. */
+export function statementIn(module: ExpandedModule, from: Path, to: Path, source: PlacedBlock): Statement {
+  if (module.path.length === 0) return { from, to, scope: 0, source };
+  const scope: Path = module.path.flatMap((name) => [callName(name), ANY_KEY]);
   return { from: scope.concat(from), to: scope.concat(to), scope: scope.length, source };
 }
 
@@ -43,7 +49,10 @@ export function statementsOf(expanded: Pick<ExpandedConfig, "modules">): readonl
 
 /** Where a statement takes a path that starts with its `from`. */
 export function destination({ from, to, scope }: Statement, path: Path): Path {
-  return path.slice(0, scope).concat(to.slice(scope), path.slice(from.length));
+  const moved = new Array<Segment>(to.length + path.length - from.length);
+  for (let at = 0; at < moved.length; at++)
+    moved[at] = at < scope ? path[at] : at < to.length ? to[at] : path[at - to.length + from.length];
+  return moved;
 }
 
 export function indexBy(end: "from" | "to", statements: readonly Statement[]): PathTree<Statement> {

@@ -1,7 +1,14 @@
-import type { ExpandedConfig, Move, ResourceAddress } from "../model/index.ts";
+import {
+  type ExpandedConfig,
+  formatAddress,
+  keyedBy,
+  type Move,
+  onDemand,
+  type ResourceAddress,
+} from "../model/index.ts";
 import { declarationsOf } from "./declared.ts";
 import type { Goal } from "./draft.ts";
-import { execute } from "./execute.ts";
+import { execute, type Journey } from "./execute.ts";
 import { orderStatements } from "./order.ts";
 import { afterScript } from "./parking.ts";
 import { instancePath, isData, type Path, pathId, resourceAt, samePath } from "./path.ts";
@@ -41,42 +48,36 @@ export function subjectsOf(
   existing: readonly Statement[],
 ): Subject[] {
   const declarations = declarationsOf(expanded);
-  const idOf = (address: ResourceAddress): string => pathId(instancePath(address));
-  const pairsByFrom = new Map(pairs.map((pair) => [idOf(pair.from), pair]));
-  const claimed = new Set(pairs.map(({ to }) => idOf(to)));
-  const pinnedIds = new Set(pinned.map(idOf));
+  const pairsByFrom = keyedBy(pairs, ({ from }) => formatAddress(from));
+  const claimed = onDemand(() => new Set(pairs.map(({ to }) => formatAddress(to))));
+  const pinnedIds = new Set(pinned.map(formatAddress));
   const origins = objects.map(instancePath);
   const { journeys } = applyMoves(origins, existing, expanded);
   const hasImplied = journeys.some(({ movedBy }) => movedBy.some(({ source }) => !source));
   const explicitJourneys = hasImplied ? execute(origins, orderStatements(existing).sequence) : journeys;
-  const occupied = new Set(explicitJourneys.map(({ path }) => pathId(path)));
+  const idAfter = (journey: Journey | undefined, object: ResourceAddress): string =>
+    formatAddress(journey?.movedBy.length ? resourceAt(journey.path) : object);
+  const occupied = onDemand(() => new Set(objects.map((object, index) => idAfter(explicitJourneys[index], object))));
 
-  const obstacle = (source: Path, target: Path): ScriptReason | undefined => {
+  const obstacle = (source: Path, { to }: Move): ScriptReason | undefined => {
     const declared = declarations.has(source);
     if (declared !== false) return declared ? "source-declared" : "source-unknown";
     // No block can take an occupant away from a declared address.
-    return occupied.has(pathId(target)) ? "destination-occupied" : undefined;
+    return occupied().has(formatAddress(to)) ? "destination-occupied" : undefined;
   };
 
-  return origins.map((origin, index) => {
+  return objects.map((object, index) => {
+    const origin = instancePath(object);
     const baseline = journeys[index]?.path ?? origin;
     const explicitBaseline = explicitJourneys[index]?.path ?? origin;
-    const id = pathId(origin);
+    const id = formatAddress(object);
     const pair = pairsByFrom.get(id);
-    const subject: Subject = {
-      origin,
-      baseline,
-      explicitBaseline,
-      pair,
-      start: explicitBaseline,
-      target: undefined,
-      scripted: undefined,
-    };
     const survives = (): boolean =>
-      !isData(origin) && declarations.has(baseline) !== false && !claimed.has(pathId(baseline));
-    const target = pair ? instancePath(pair.to) : pinnedIds.has(id) || survives() ? baseline : undefined;
-    if (target && !samePath(baseline, target)) subject.scripted = obstacle(explicitBaseline, target);
-    return target && !subject.scripted ? { ...subject, start: baseline, target } : subject;
+      !isData(origin) && declarations.has(baseline) !== false && !claimed().has(idAfter(journeys[index], object));
+    const end = pair ? instancePath(pair.to) : pinnedIds.has(id) || survives() ? baseline : undefined;
+    const scripted = pair && end && !samePath(baseline, end) ? obstacle(explicitBaseline, pair) : undefined;
+    const target = scripted ? undefined : end;
+    return { origin, baseline, explicitBaseline, pair, start: target ? baseline : explicitBaseline, target, scripted };
   });
 }
 

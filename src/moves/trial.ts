@@ -1,11 +1,11 @@
-import { append, type ExpandedConfig, type ExpandedModule } from "../model/index.ts";
+import { type ExpandedConfig, groupBy, NONE } from "../model/index.ts";
 import { type Declarations, declarationsOf } from "./declared.ts";
 import { indexMentions } from "./implied.ts";
-import { addressAt, instancePath, isData, type Path, samePath } from "./path.ts";
+import { instancePath, isData, type Path, samePath } from "./path.ts";
 import type { PathTree } from "./path-tree.ts";
-import type { Candidate } from "./placement.ts";
+import { Candidate } from "./placement.ts";
 import { applyMoves } from "./simulate.ts";
-import { type PlacedBlock, type Statement, statementOf } from "./statement.ts";
+import { type Statement, statementIn } from "./statement.ts";
 import { type Subject, scriptedState } from "./subject.ts";
 import { validate } from "./validate.ts";
 
@@ -25,10 +25,6 @@ export interface Misplaced {
   readonly nearby: () => readonly Candidate[];
 }
 
-export function placedBlockOf({ dir, from, to }: Candidate): PlacedBlock {
-  return { dir, block: { from: addressAt(from), to: addressAt(to) } };
-}
-
 /**
  * Simulates the existing blocks and the candidates together; of two candidates that are ambiguous, the later is refused.
  * They must be right both before the script and after it, so that a plan is safe even if the script is forgotten.
@@ -41,18 +37,17 @@ export function tryBlocks(
 ): TrialResult {
   const declarations = declarationsOf(expanded);
   const added = statementsFor(candidates, expanded);
-  const statements = [...existing, ...added.keys()];
-  const candidatesOf = (some: readonly Statement[]): Candidate[] => some.flatMap((each) => added.get(each) ?? []);
+  const statements = [...existing, ...added];
 
   const refused = candidatesOf([
     ...validate(statements, declarations).map(({ statement }) => statement),
-    ...[...added.keys()].filter(({ from }) => declarations.has(from) !== false),
+    ...added.filter(({ from }) => declarations.has(from) !== false),
   ]);
   if (refused.length > 0) return { refused, misplaced: [] };
 
   let mentions: PathTree<Statement> | undefined;
   const nearby = ({ origin, baseline }: Subject): readonly Candidate[] => {
-    mentions ??= indexMentions([...added.keys()]);
+    mentions ??= indexMentions(added);
     for (const path of [origin, baseline, origin.slice(0, -2), baseline.slice(0, -2)]) {
       const found = path.length > 0 ? mentions.matching(path).flatMap(({ values }) => values) : [];
       if (found.length > 0) return candidatesOf(found);
@@ -60,23 +55,27 @@ export function tryBlocks(
     return [];
   };
 
+  const origins = subjects.map(({ origin }) => origin);
   const judge = (state: readonly Path[], reversed: boolean): TrialResult => {
     const { journeys, cycles } = applyMoves(state, statements, expanded, reversed);
-    const refused = cycles.flatMap((cycle) => candidatesOf(widest(cycle.filter((each) => added.has(each)))));
+    const refused = cycles.flatMap((cycle) =>
+      candidatesOf(widest(cycle.filter(({ source }) => source instanceof Candidate))),
+    );
     if (refused.length > 0) return { refused, misplaced: [] };
-    const without = applyMoves(state, existing, expanded, reversed).journeys;
-    const misplaced = subjects.flatMap((subject, index) => {
-      const [journey, baseline] = [journeys[index], without[index]];
-      if (!journey || !baseline || endsWell(subject, journey.path, baseline.path, declarations)) return [];
+    const without = state === origins && !reversed ? NONE : applyMoves(state, existing, expanded, reversed).journeys;
+    const misplaced: Misplaced[] = [];
+    subjects.forEach((subject, index) => {
+      const journey = journeys[index];
+      if (!journey || endsWell(subject, journey.path, without[index]?.path ?? subject.baseline, declarations)) return;
       const [movedBy, blockedIn] = [candidatesOf(journey.movedBy), candidatesOf(journey.blockedIn)];
-      return { subject, movedBy, blockedIn, nearby: () => nearby(subject) };
+      misplaced.push({ subject, movedBy, blockedIn, nearby: () => nearby(subject) });
     });
     return { refused, misplaced };
   };
 
   // The ambiguity check misses rivals only where a child's block acts in an instance that is no longer declared.
   const orders = statements.some(({ scope }) => scope > 0) ? [false, true] : [false];
-  for (const state of [subjects.map(({ origin }) => origin), scriptedState(subjects, expanded)]) {
+  for (const state of [origins, scriptedState(subjects, expanded)]) {
     for (const reversed of orders) {
       const verdict = state && judge(state, reversed);
       if (verdict && verdict.refused.length + verdict.misplaced.length > 0) return verdict;
@@ -97,15 +96,18 @@ function endsWell(
 }
 
 /** A block acts through every call of its folder. */
-function statementsFor(candidates: readonly Candidate[], expanded: ExpandedConfig): ReadonlyMap<Statement, Candidate> {
-  const callers = new Map<string, ExpandedModule[]>();
-  for (const module of expanded.modules) append(callers, module.dir, module);
-  const statements = new Map<Statement, Candidate>();
+function statementsFor(candidates: readonly Candidate[], expanded: ExpandedConfig): Statement[] {
+  const callers = groupBy(expanded.modules, ({ dir }) => dir);
+  const statements: Statement[] = [];
   for (const candidate of candidates) {
-    const source = placedBlockOf(candidate);
-    for (const module of callers.get(candidate.dir) ?? []) statements.set(statementOf(module, source), candidate);
+    for (const module of callers.get(candidate.dir) ?? [])
+      statements.push(statementIn(module, candidate.from, candidate.to, candidate));
   }
   return statements;
+}
+
+function candidatesOf(statements: readonly Statement[]): Candidate[] {
+  return statements.map(({ source }) => source).filter((source) => source instanceof Candidate);
 }
 
 /** The members of a cycle to give up: narrower blocks can do the work of wide ones, but not the reverse. */

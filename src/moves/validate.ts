@@ -1,6 +1,7 @@
-import { entryOf } from "../model/index.ts";
+import { NONE } from "../model/index.ts";
 import type { Declarations } from "./declared.ts";
-import { type Path, pathId, samePath } from "./path.ts";
+import { type Path, samePath } from "./path.ts";
+import { PathTree } from "./path-tree.ts";
 import type { Statement } from "./statement.ts";
 
 export interface Fault {
@@ -16,40 +17,35 @@ export interface Fault {
  */
 export function validate(statements: readonly Statement[], declarations: Declarations): readonly Fault[] {
   const faults: Fault[] = [];
-  const destinations = new Map<string, Claim>();
-  const sources = new Map<string, Claim>();
+  const bySource = new PathTree<Claim>();
+  const byDestination = new PathTree<Claim>();
   for (const statement of statements) {
-    const rules = new Set<Fault["rule"]>();
+    const { scope } = statement;
+    const rules: Fault["rule"][] = [];
     let rival: Statement | undefined;
-    for (const instance of declarations.instancesOf(statement.from.slice(0, statement.scope))) {
-      const within = (end: Path): Path => instance.concat(end.slice(statement.scope));
-      const [from, to] = [within(statement.from), within(statement.to)];
-      if (samePath(from, to)) {
-        rules.add("redundant");
+    for (const instance of scope > 0 ? declarations.instancesOf(statement.from.slice(0, scope)) : [NONE]) {
+      const within = (end: Path): Path => (scope > 0 ? instance.concat(end.slice(scope)) : end);
+      const claim = { from: within(statement.from), to: within(statement.to), statement };
+      if (samePath(claim.from, claim.to)) {
+        rules.push("redundant");
         continue;
       }
-      if (declarations.has(from)) rules.add("still-exists");
-      const [fromId, toId] = [pathId(from), pathId(to)];
-      const rivals = [
-        claim(destinations, fromId, { end: toId, statement }),
-        claim(sources, toId, { end: fromId, statement }),
-      ];
-      rival ??= rivals[0] ?? rivals[1];
-      if (rival) rules.add("ambiguous");
+      if (declarations.has(claim.from)) rules.push("still-exists");
+      const leaving = bySource.add(claim.from, claim)[0] ?? claim;
+      const arriving = byDestination.add(claim.to, claim)[0] ?? claim;
+      if (!samePath(leaving.to, claim.to)) rival ??= leaving.statement;
+      if (!samePath(arriving.from, claim.from)) rival ??= arriving.statement;
+      if (rival) rules.push("ambiguous");
     }
-    for (const rule of rules) faults.push({ rule, statement, ...(rule === "ambiguous" && { rival }) });
+    for (const rule of rules.length > 0 ? new Set(rules) : NONE)
+      faults.push({ rule, statement, ...(rule === "ambiguous" && { rival }) });
   }
   return faults;
 }
 
-/** A statement, and its other end. */
+/** A statement's ends in one instance of its module. */
 interface Claim {
-  readonly end: string;
+  readonly from: Path;
+  readonly to: Path;
   readonly statement: Statement;
-}
-
-/** Gives the statement that has already claimed this end for another. */
-function claim(claims: Map<string, Claim>, end: string, own: Claim): Statement | undefined {
-  const first = entryOf(claims, end, () => own);
-  return first.end === own.end ? undefined : first.statement;
 }

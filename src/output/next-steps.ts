@@ -59,7 +59,7 @@ export function nextSteps(suggestion: Suggestion, { args, written, cwd, folder, 
   // With a base alone, a plan is for wherever the states are.
   const read = deployments.filter(({ oldSide }) => oldSide === "state");
   const all = [...blocks, ...removals, ...importBlocks];
-  const files = [...new Set(all.map(({ file }) => shownPath(file, cwd)))].join(", ");
+  const files = Array.from(new Set(all.map(({ file }) => file)), (file) => shownPath(file, cwd)).join(", ");
   const products = [
     ...(all.length > 0
       ? [`${counted(all.length, all.length === blocks.length ? "moved block" : "block")} to ${files}`]

@@ -36,7 +36,7 @@ export function nameOfSite({ evaluated, scope }: Site): string {
 }
 
 export function refuseUnknown(item: Item, site: Site, value: Value): never {
-  const [cause] = causes(value);
+  const [cause] = causes(value, 1);
   const input = cause?.form === "missing" ? cause.input : undefined;
   const start = `In ${nameOfSite(site)}, the keys of ${item.subject}`;
   if (input?.kind === "variable")

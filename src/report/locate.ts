@@ -1,11 +1,10 @@
 import type { Analysis, PriorInstance } from "../analysis/index.ts";
-import { formatAddress, type Located, memoize } from "../model/index.ts";
+import { formatAddress, keyedBy, type Located, memoize } from "../model/index.ts";
 
 // The way back from a report's entry to what it was made from.
 
-export const priorInstancesOf = memoize(
-  ({ pairing }: Analysis) =>
-    new Map(pairing.priorInstances.map((prior) => [formatAddress(prior.object.address), prior])),
+export const priorInstancesOf = memoize(({ pairing }: Analysis) =>
+  keyedBy(pairing.priorInstances, ({ object }) => formatAddress(object.address)),
 );
 
 export function analysisAt(analyses: readonly Analysis[], { root, environment }: Located): Analysis | undefined {

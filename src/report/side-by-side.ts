@@ -19,7 +19,6 @@ import {
   sortedEntries,
   spellSymbolic,
   structureOf,
-  take,
   type Unknown,
   type Value,
   valuesAlong,
@@ -58,7 +57,7 @@ export function sideBySide(analyses: readonly Pairable[], { showValues }: ValueO
     const { conflicts, pendingReferences, hints, blind, agreements } = assessor.assess(instance, object);
     const hiddenAt = redactorOf(analyses).of(analysis, placement, object, instance, args);
     const readsNew = (value: Value) =>
-      take(causes(value), 1, (cause) => cause.form === "reference" && !undecided.has(cause.instance)).length > 0;
+      causes(value, 1, (cause) => cause.form === "reference" && !undecided.has(cause.instance)).length > 0;
 
     const rows = new Map<string, AttributeRow>();
     const seen = new Set<string>();

@@ -43,7 +43,8 @@ export function shellWord(text: string): string {
 }
 
 export function figure(count: number): string {
-  return count.toLocaleString("en");
+  // `toLocaleString` would first load the tables of all locales.
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
 
 export function counted(count: number, noun: string): string {

@@ -33,7 +33,7 @@ export function segmentStarts(whole: string, text: string): number[] {
 }
 
 export function hasSegment(whole: string, text: string): boolean {
-  return segmentStarts(whole, text).length > 0;
+  return whole.includes(text) && segmentStarts(whole, text).length > 0;
 }
 
 export function endsWithSegment(whole: string, text: string): boolean {
@@ -52,7 +52,9 @@ export function identifiersOf({
 }: StoredObject): [id: string, arn: string, ...rest: string[]] {
   // An argument of that name is about something else.
   if (declared) return ["", ""];
-  return [textOf(attributes.entries.get("id")), textOf(attributes.entries.get("arn")), ...stringsIn(identity)];
+  const id = textOf(attributes.entries.get("id"));
+  const arn = textOf(attributes.entries.get("arn"));
+  return identity === null ? [id, arn] : [id, arn, ...stringsIn(identity)];
 }
 
 /** Whether any of these stored values is part of the object's identity. */

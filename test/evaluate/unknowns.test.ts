@@ -91,7 +91,7 @@ describe("waits for the stored object", () => {
   ])("%s", (source, operation, expected) => {
     const value = run(source, symbols);
     expect(value).toMatchObject({ form: "deferred", operation });
-    expect([...causes(value)]).toContainEqual(expect.objectContaining({ instance: "aws_vpc.this" }));
+    expect(causes(value)).toContainEqual(expect.objectContaining({ instance: "aws_vpc.this" }));
     expect(settle(settle(value, {}), stored)).toEqual(expected);
   });
 

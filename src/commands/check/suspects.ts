@@ -119,7 +119,7 @@ function vanishedOf(
   const answered = new Set(answers.flatMap(({ kind, from }) => (kind === "destroy" ? from : [])));
   const sources = indexBy("from", statementsOf(expanded));
   return before.flatMap(({ address, path, end }) => {
-    const emptied = sources.matching(path).some(({ children }) => children.size > 0);
+    const emptied = sources.matching(path).some(({ children }) => children.length > 0);
     const removal = removalOf(addressAt(end));
     const gone = declarationsOf(expanded).has(end) === false && !emptied && removal !== "forgotten";
     return gone ? { address, confirmed: removal !== undefined || answered.has(formatAddress(address)) } : [];

@@ -85,7 +85,7 @@ export class Comparer {
     const whole = agreements.filter(({ strength }) => strength !== Strength.partial);
     for (const [name, path] of new Map(whole.map(({ path }) => [path.join("."), path]))) {
       const [attribute = name] = this.#redactor.paths([name]);
-      const read = valuesAlong(instance.arguments, path).flatMap((value) => take(causes(value), MAX_CANDIDATES));
+      const read = valuesAlong(instance.arguments, path).flatMap((value) => causes(value, MAX_CANDIDATES));
       for (const to of new Set(read.flatMap((cause) => (cause.form === "reference" ? cause.instance : [])))) {
         const object = placementOf(analysis).get(to);
         if (object) yield { attribute, from: formatAddress(object.address), to };

@@ -23,13 +23,15 @@ import { looksReplaced } from "../verdict.ts";
 import type { Rule } from "./rule.ts";
 
 const MAX_BACK_REFERENCES = 8;
+const NOT_HELD = new Map<OldObject, BackReference>();
 
 /** The free objects whose own value a paired object holds where it now refers to this instance. */
 export function heldByConsumers(
   matching: Matching,
   target: NewInstance,
   counts = (_: BackReference, __: OldObject) => true,
-): Map<OldObject, BackReference> {
+): ReadonlyMap<OldObject, BackReference> {
+  if (target.backReferences.length === 0) return NOT_HELD;
   const found = new Map<OldObject, BackReference>();
   for (const backReference of take(target.backReferences, MAX_BACK_REFERENCES)) {
     for (const old of possibleObjects(matching, backReference, target) ?? []) {
@@ -50,7 +52,8 @@ export function claimantsByConsumer(old: OldObject): NewInstance[] {
 
 /** Twins are told apart by the objects that hold their values. */
 export const byConsumers: Rule = (matching, targets) => {
-  const options = targets.flatMap((target) => {
+  const referred = targets.filter(({ backReferences }) => backReferences.length > 0);
+  const options = referred.flatMap((target) => {
     const seen = heldByConsumers(
       matching,
       target,

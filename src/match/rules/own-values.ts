@@ -1,5 +1,5 @@
 import { type Agreement, type Assessment, isIgnored, isWaived, Strength } from "../../compare/index.ts";
-import { isMapping, isSequence, stringsIn, take, type Value } from "../../model/index.ts";
+import { isMapping, isSequence, onDemand, stringsIn, take, type Value } from "../../model/index.ts";
 import { isConstant, isName, isNamePrefix, isPlainName, isPointer } from "../../schema/index.ts";
 import type { NewInstance, OldObject } from "../entries.ts";
 import type { Matching } from "../matching.ts";
@@ -61,20 +61,18 @@ function drops(
   { instance, args }: NewInstance,
   { object }: OldObject,
 ): boolean {
-  const unset = [...object.attributes.entries].filter(
-    ([name, value]) =>
-      isStructure(value) &&
-      !args.entries.has(name) &&
-      !isIgnored(instance, [name]) &&
-      !isWaived(pool.standards.rules, [name]),
-  );
   // Unless it only repeats what is configured, as the provider's merge of tags with its defaults does.
-  const configured = new Set(
-    [...args.entries.keys()].flatMap((name) => stringsIn(object.attributes.entries.get(name))),
-  );
-  return unset.some(
-    ([, value]) =>
-      stringsIn(value).every((text) => !configured.has(text)) &&
-      stringsIn(value).some((text) => !pool.standards.providers.supplies(instance, text)),
-  );
+  const configured = onDemand(() => {
+    const texts: string[] = [];
+    for (const name of args.entries.keys()) stringsIn(object.attributes.entries.get(name), texts);
+    return new Set(texts);
+  });
+  for (const [name, value] of object.attributes.entries) {
+    if (!isStructure(value) || args.entries.has(name)) continue;
+    if (isIgnored(instance, [name]) || isWaived(pool.standards.rules, [name])) continue;
+    const texts = stringsIn(value);
+    if (texts.some((text) => configured().has(text))) continue;
+    if (texts.some((text) => !pool.standards.providers.supplies(instance, text))) return true;
+  }
+  return false;
 }

@@ -5,6 +5,8 @@ import {
   formatModule,
   groupBy,
   isStringKey,
+  mapDefined,
+  onDemand,
   only,
   type ResourceAddress,
 } from "../../model/index.ts";
@@ -28,15 +30,15 @@ function neighbourhoods(
   labelOf: (address: ResourceAddress) => string,
   passes: (pool: Pool, assessment: Assessment) => boolean = (_, { clean }) => clean,
 ) {
-  const objects = groupBy(matching.objects.filter(isFree), ({ address }) => labelOf(address));
-  const instances = groupBy(matching.freeInstances(), ({ instance }) => labelOf(instance.address));
+  const objects = onDemand(() => groupBy(matching.objects.filter(isFree), ({ address }) => labelOf(address)));
+  const instances = onDemand(() => groupBy(matching.freeInstances(), ({ instance }) => labelOf(instance.address)));
   const fits = (target: NewInstance, old: OldObject) => {
     const pool = matching.poolOf(target);
     return passes(pool, pool.assessGroup(pool.groupOf(target), old));
   };
   const among = <T>(groups: Map<string, T[]>, places: readonly ResourceAddress[], accepts: (item: T) => boolean) => {
     const lists = places.map((place) => groups.get(labelOf(place)) ?? []);
-    return lists.some(({ length }) => length > MAX_NEIGHBOURS) ? [] : lists.flat().filter(accepts);
+    return lists.some(({ length }) => length > MAX_NEIGHBOURS) ? [] : (only(lists) ?? lists.flat()).filter(accepts);
   };
   /** The one object in some places that fits an instance, if that is also the one instance to fit it where it may have gone. */
   return (
@@ -44,8 +46,8 @@ function neighbourhoods(
     origins: readonly ResourceAddress[],
     destinations: (old: OldObject) => readonly ResourceAddress[],
   ) => {
-    const old = only(among(objects, origins, (other) => fits(target, other)));
-    return old && only(among(instances, destinations(old), (other) => fits(other, old))) === target ? old : undefined;
+    const old = only(among(objects(), origins, (other) => fits(target, other)));
+    return old && only(among(instances(), destinations(old), (other) => fits(other, old))) === target ? old : undefined;
   };
 }
 
@@ -63,11 +65,11 @@ export const byModule: Rule = (matching, targets) => {
   );
   return targets.flatMap((target): Claim[] => {
     const to = target.instance.address;
-    const sources = patterns.sources(to.module);
-    if (sources.size > MAX_NEIGHBOURS) return [];
+    const sources = patterns.sources(to);
+    if (sources.size === 0 || sources.size > MAX_NEIGHBOURS) return [];
     const origins = Array.from(sources.values(), (module) => ({ ...to, module }));
     const destinations = ({ address }: OldObject) => {
-      const targets = patterns.targets(address.module);
+      const targets = patterns.targets(address);
       return targets.size > MAX_NEIGHBOURS ? [] : Array.from(targets.values(), (module) => ({ ...address, module }));
     };
     const named = byLabel(target, origins, destinations);
@@ -78,7 +80,7 @@ export const byModule: Rule = (matching, targets) => {
     if (!old || old === target.atAddress) return [];
 
     const assessment = matching.poolOf(target).assess(target, old);
-    const [allCame, allWent] = [sources.size === 1, patterns.targets(old.address.module).size === 1];
+    const [allCame, allWent] = [sources.size === 1, patterns.targets(old.address).size === 1];
     // A module that stayed is no evidence of a rename inside it. It only rules out the twins in other modules.
     const stayed = formatModule(old.address.module) === formatModule(to.module);
     const positive = stayed
@@ -98,7 +100,7 @@ export const byKey: Rule = (matching, targets) => {
   const byKeys = neighbourhoods(matching, (address) => `${address.resource.type} ${keysOf(address)}`);
   const options = targets.flatMap((target) => {
     const to = target.instance.address;
-    const keys = [...to.module, to.resource].flatMap(({ key }) => key ?? []);
+    const keys = mapDefined([...to.module, to.resource], ({ key }) => key);
     const worded = keys.length > 0 && keys.every(isStringKey);
     const old = worded ? byKeys(target, [to], () => [to]) : undefined;
     const claim: Claim | undefined = old && { target, old, level: "position", evidence: [] };

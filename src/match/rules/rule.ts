@@ -1,5 +1,5 @@
 import { type Assessment, pathsOf, Strength } from "../../compare/index.ts";
-import type { Evidence } from "../../model/index.ts";
+import { type Evidence, mapDefined } from "../../model/index.ts";
 import type { Claim } from "../accept.ts";
 import type { NewInstance } from "../entries.ts";
 import type { Matching } from "../matching.ts";
@@ -8,7 +8,7 @@ import type { Matching } from "../matching.ts";
 export type Rule = (matching: Matching, targets: readonly NewInstance[]) => Claim[];
 
 export function eachAlone(claimFor: (matching: Matching, target: NewInstance) => Claim | undefined): Rule {
-  return (matching, targets) => targets.flatMap((target) => claimFor(matching, target) ?? []);
+  return (matching, targets) => mapDefined(targets, (target) => claimFor(matching, target));
 }
 
 /** The agreeing attributes as evidence, the most telling first. */

@@ -1,4 +1,4 @@
-import { pathsOf } from "../../compare/index.ts";
+import { type Assessment, pathsOf } from "../../compare/index.ts";
 import { type Evidence, isPrimitive, only } from "../../model/index.ts";
 import { IDENTIFIERS, identifiersOf } from "../../schema/index.ts";
 import type { Claim } from "../accept.ts";
@@ -32,13 +32,14 @@ function claimByValues(matching: Matching, target: NewInstance): Claim | undefin
   const group = pool.groupOf(target);
   if (group.free.size > 1) return undefined;
   const { candidates, exhaustive } = pool.shortlist(group);
-  const options = candidates.filter(isFree).map((old) => ({ old, assessment: pool.assessGroup(group, old) }));
-  const [first, ...others] = options.filter(({ assessment }) => rankOf(pool, assessment) > 0);
-  if (!first) return undefined;
-  const { old, assessment } = others.reduce(
-    (best, next) => (leads(pool, next.assessment, best.assessment) ? next : best),
-    first,
-  );
+  let best: { old: OldObject; assessment: Assessment } | undefined;
+  for (const old of candidates) {
+    if (!isFree(old)) continue;
+    const assessment = pool.assessGroup(group, old);
+    if (rankOf(pool, assessment) > 0 && (!best || leads(pool, assessment, best.assessment))) best = { old, assessment };
+  }
+  if (!best) return undefined;
+  const { old, assessment } = best;
 
   const { confirmed } = assessment.identity;
   if (confirmed && !(assessment.clean && old === target.atAddress)) {

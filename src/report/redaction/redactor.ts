@@ -46,7 +46,7 @@ export class Redactor {
     const sensitive = node && block ? sensitiveArguments(node, block) : [];
     const at = (path: AttributePath) => [object.attributes, resolved].flatMap((side) => valuesAlong(side, path));
     const readsSecret = (value: Value) =>
-      [...causes(value)].some((cause) => {
+      causes(value).some((cause) => {
         const source = cause.form === "reference" && placement.get(cause.instance);
         return source && this.#holdsSecret(readReference(cause, source));
       });
