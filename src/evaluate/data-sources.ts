@@ -16,7 +16,9 @@ import {
   type ResourceAddress,
   type StoredObject,
   type Value,
+  valueAt,
 } from "../model/index.ts";
+import { convert } from "./convert.ts";
 
 /** Whether a stored value is the configured one, but for what the provider filled in. */
 function covers(stored: Value | undefined, configured: Value): boolean {
@@ -47,6 +49,17 @@ function* texts(value: Value): Generator<string> {
   else for (const item of members(value)) yield* texts(item);
 }
 
+type Setting = (name: string) => Value | undefined;
+
+/** The attributes of a data source that only repeat a setting of its provider, and so need no state. */
+function repeatedSettings(type: string, args: Mapping, setting: Setting): [string, Value][] {
+  if (args.entries.size > 0) return [];
+  const region = type === "aws_region" ? setting("region") : undefined;
+  if (region) return ["id", "name", "region"].map((name) => [name, region]);
+  const tags = type === "aws_default_tags" ? valueAt(setting("default_tags") ?? null, [0, "tags"]) : undefined;
+  return tags ? [["tags", convert(tags, { kind: "map", element: { kind: "string" } })]] : [];
+}
+
 /** The results that a state holds, found by type, provider and arguments, wherever the data source now lives. */
 export class DataSources {
   readonly #byAddress: ReadonlyMap<string, StoredObject>;
@@ -66,7 +79,7 @@ export class DataSources {
     }
   }
 
-  read(address: ResourceAddress, provider: string, args: Mapping): Value {
+  read(address: ResourceAddress, provider: string, args: Mapping, setting: Setting): Value {
     const id = formatAddress(address);
     const { type } = address.resource;
     // Read through another alias, it is another account's.
@@ -75,7 +88,7 @@ export class DataSources {
     if (!isKnown(args)) {
       if (!awaitsPairing(args)) return absent;
       const resume = ([known = null]: readonly Value[]) =>
-        isMapping(known) ? this.read(address, provider, known) : absent;
+        isMapping(known) ? this.read(address, provider, known, setting) : absent;
       return {
         kind: "unknown",
         form: "deferred",
@@ -95,7 +108,7 @@ export class DataSources {
     const found = this.#found.get(key) ?? this.#withArguments(type, args).filter(fits);
     this.#found.set(key, found);
     const [first, ...others] = found.slice(0, 50).map(({ attributes }) => attributes);
-    if (!first) return absent;
+    if (!first) return { ...absent, configured: object([...args.entries, ...repeatedSettings(type, args, setting)]) };
     // Several may fit, having had further arguments. Only what they agree on is known.
     const agreed = [...first.entries].filter(([name, value]) =>
       others.every((other) => fingerprint(other.entries.get(name) ?? null) === fingerprint(value)),

@@ -34,7 +34,7 @@ import type { DataSources } from "./data-sources.ts";
 import { attempt, EvaluationError } from "./errors.ts";
 import { evaluate } from "./expression.ts";
 import { asOneValue } from "./limits.ts";
-import { resolveProvider } from "./providers.ts";
+import { providerSetting, resolveProvider } from "./providers.ts";
 import { collect, givesKeys, type Repeat, repeats, SINGLE, tooManyInstances } from "./repetition.ts";
 import { type Host, type Namespace, type Scope, withSymbols } from "./scope.ts";
 import type { PossibleInstances } from "./symbolic/instances.ts";
@@ -166,7 +166,9 @@ export class ModuleScope implements Scope {
           const provider = () => this.provider(resource.provider, scope, origin);
           const value =
             mode === "data"
-              ? this.run.dataSources.read(address, provider(), args.get())
+              ? this.run.dataSources.read(address, provider(), args.get(), (setting) =>
+                  providerSetting(this, resource.provider.name, setting),
+                )
               : instanceValue(id, resource, args);
           return [{ key, address, id, arguments: args, provider }, value];
         },

@@ -51,6 +51,17 @@ export function passedProvider(node: ModuleNode, reference: string): ProviderRef
   return { name: [...node.caller.node.module.providerTypes].find(([, other]) => other === type)?.[0] ?? type };
 }
 
+/** One setting of the configuration that a reference leads to, an argument or a block. */
+export function providerSetting(scope: ProviderScope, reference: string, name: string): Value | undefined {
+  const passed = passedProvider(scope.node, reference);
+  if (passed && scope.caller) return providerSetting(scope.caller.module, passed.name, name);
+  const block = scope.node.module.providers.get(reference);
+  if (!block || block.forEach) return undefined;
+  const named = <T>(all: ReadonlyMap<string, T>) => new Map([...all].filter(([other]) => other === name));
+  const body = { arguments: named(block.body.arguments), blocks: named(block.body.blocks) };
+  return evaluateBody(body, scope, scope.attempt(block.origin)).entries.get(name);
+}
+
 /** The settings of each configuration that a module instance declares, by name. */
 export function providerSettings(scope: ProviderScope): [string, Mapping][] {
   return [...scope.node.module.providers].flatMap(([reference, block]) => {
