@@ -139,6 +139,9 @@ function pick(source: Value, step: Value): Alternative[] {
     const fitting = gathered(collection)?.filter(
       ({ key }) => !isPrimitive(key) || primitiveString(key) === primitiveString(step),
     );
+    // An instance is the same one, whichever source gives its key.
+    const named = collection.operation === "object" ? fitting?.filter(({ key }) => isPrimitive(key)) : undefined;
+    if (named && named.length > 0) return within(named, alternativesOf);
     // The first of a list is how a block that may be switched off is read.
     const isFirst = step === 0 && collection.operation !== "sort";
     return fitting && (isFirst || fitting.every(({ key }) => isPrimitive(key)))
@@ -169,12 +172,13 @@ export function entriesOf(value: Value): readonly Entry[] {
   });
 }
 
-function anyEntry(collection: Unknown): Entry {
+/** One for each collection, so that a loop over it finds the instance that another loop over it has keyed. */
+const anyEntry = memoize((collection: Unknown): Entry => {
   const value = isDeferred(collection)
     ? opaque("step", collection, ANY_ELEMENT)
     : getAttribute(collection, ANY_ELEMENT);
   return { key: opaque("key", collection), value, guards: [] };
-}
+});
 
 /** The elements of an operation that builds a collection; `undefined` for any other. */
 export const gathered = memoize((value: Deferred): readonly Entry[] | undefined => {
