@@ -38,8 +38,22 @@ export function compareSymbolic(now: Value, before: Value, { path }: Place, out:
     const byInputs = !readsNewObject && mayBeEqual(now, before);
     // A plain string that fits the other's pattern is what some input gave.
     if (byInputs && isUnknown(now) !== isUnknown(before)) agree(splitAt(isUnknown(before) ? before : now).join(" "));
-    out.conflicts.push({ path, stored, configured, kind: "text", byInputs });
+    out.conflicts.push({
+      path,
+      stored,
+      configured,
+      kind: "text",
+      byInputs,
+      sameInputs: gapsOf(now) === gapsOf(before),
+    });
   }
+}
+
+function gapsOf(value: Value): string {
+  return (isUnknown(value) && value.form === "template" ? value.parts : [value])
+    .filter(isUnknown)
+    .map(spellSymbolic)
+    .join();
 }
 
 /** Whether a value is symbolic, with nothing literal about it. */

@@ -22,10 +22,10 @@ import type { Matching } from "./matching.ts";
 import { hasNamesake, keepsPlace, mayPlace } from "./name-and-place.ts";
 import { isNamedWithinOpenParent, parentsOf } from "./parents.ts";
 import type { Pool } from "./pool.ts";
-import { consumerMayVouch } from "./related.ts";
+import { consumerMayVouch, positionMayVouch } from "./related.ts";
 import { isSupported, keepsAddress } from "./support.ts";
 import { isRekeyedAround, looksReplaced, scopeOf, verdictOn } from "./verdict.ts";
-import { isCosmeticallyEdited, isLightlyEdited, leads, namesSameThing } from "./weights.ts";
+import { isCosmeticallyEdited, leads, namesSameThing } from "./weights.ts";
 
 /** What a claim rests on, strongest first. */
 export type Level = "import" | "identity" | "values" | "resemblance" | "name" | "consumer" | "position";
@@ -104,7 +104,7 @@ function hasUnexplainedConflict({ pool, target, old, level, assessment }: Subjec
     case "consumer":
       return !consumerMayVouch(pool, target, old, assessment);
     case "position":
-      return !isLightlyEdited(pool, assessment);
+      return !positionMayVouch(pool, old, assessment);
   }
 }
 

@@ -1,6 +1,6 @@
 import levenshtein from "fast-levenshtein";
 import { type Move, perAddress, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
-import { keysOf } from "./patterns.ts";
+import { isNested, keysOf } from "./patterns.ts";
 
 export function wordsOfName(label: string): string[] {
   return label.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
@@ -44,7 +44,13 @@ export function isRewording(from: ResourceAddress, to: ResourceAddress): boolean
 
 /** Whether an address gains a word such as `new` or `v2`, which is how people name what is to replace an object. */
 export function marksSuccessor(from: ResourceAddress, to: ResourceAddress): boolean {
-  return changedWords(from, to)[1].some((word) => /^(?:new|next|replacement|blue|green|[1-9]\d*)$/.test(word));
+  // A module that a block goes into, or comes out of, is named for all that it holds.
+  const [, added] = isNested(from, to)
+    ? changedWords({ ...from, module: [] }, { ...to, module: [] })
+    : changedWords(from, to);
+  // Among other new words, a number is a part of one, such as `s3`.
+  const isNumbered = /^[1-9]\d*(?: v)?$/.test(added.join(" "));
+  return isNumbered || added.some((word) => /^(?:new|next|replacement|blue|green)$/.test(word));
 }
 
 /** The words of an address's names and keys. */

@@ -2,11 +2,14 @@ import { type Agreement, type Assessment, type Conflict, pathsOf, Strength } fro
 import { type AttributePath, structureOf } from "../model/index.ts";
 import {
   isCapacity,
+  isContent,
   isDescriptive,
   isIdName,
   isMerelyUsed,
+  isName,
   isOwnName,
   isPlainName,
+  isPointer,
   isPort,
   isTag,
   namesObject,
@@ -42,7 +45,9 @@ export function agreedName(
 
 /** Beside a name, any other word may be the zone, namespace or parent in which the name is unique. */
 export function mayPlace({ address, object }: OldObject, path: AttributePath): boolean {
-  if (isTag(path) || isDescriptive(path) || isCapacity(path) || isMerelyUsed(path, address.resource.type)) return false;
+  const { type } = address.resource;
+  if (isTag(path) || isDescriptive(path) || isCapacity(path) || isMerelyUsed(path, type) || isContent(path, type))
+    return false;
   if (path.length > 1) return path[0] === "metadata" || isIdName(path.at(-1) ?? "");
   return structureOf(object.attributes.entries.get(path[0] ?? "") ?? null) === undefined;
 }
@@ -53,6 +58,22 @@ export function keepsPlace(old: OldObject, { agreements, conflicts, ignored }: A
   const edits = [...conflicts, ...ignored].filter(({ path }) => !isTag(path));
   const moves = ({ kind, path }: Conflict) => (kind === "setting" ? isPort(path) : mayPlace(old, path));
   return !edits.some(moves) && pathsOf(edits).length <= pathsOf(agreements).length;
+}
+
+/**
+ * Whether its name and place may be what they were: they are only spelled otherwise, as when a module takes as an input
+ * what its caller wrote out. More of it has to stand than was edited.
+ */
+export function mayKeepNameAndPlace(old: OldObject, assessment: Assessment): boolean {
+  if (!old.object.declared) return false;
+  const isCertain = ({ kind, byInputs, sameInputs, path }: Conflict) =>
+    (!byInputs || sameInputs) && kind !== "expression" && (kind !== "presence" || isPointer(path) || isName(path));
+  const certain = { ...assessment, conflicts: assessment.conflicts.filter(isCertain) };
+  return (
+    assessment.telling &&
+    keepsPlace(old, certain) &&
+    (agreedName(old, certain) !== undefined || certain.conflicts.every(({ path }) => isTag(path) && !isName(path)))
+  );
 }
 
 export function keepsNameAndPlace(old: OldObject, assessment: Assessment): boolean {

@@ -98,6 +98,11 @@ export class MovePatterns {
     return changes.size > 0 && changes.has(changeOf(old.address, target.instance.address));
   }
 
+  /** Whether other blocks were extracted or inlined from the object's module to the instance's. */
+  hasOthersAlong({ address: from }: OldObject, { instance: { address: to } }: NewInstance): boolean {
+    return isNested(from, to) && this.targets(from).has(moduleOf(to));
+  }
+
   samples(): Iterable<NewInstance> {
     return this.#samples().values();
   }
@@ -128,4 +133,10 @@ function follow(patterns: Map<string, Modules>, address: ResourceAddress): Modul
     return keyedBy(nested, formatModule);
   }
   return NO_MODULES;
+}
+
+/** Whether the module of one address lies within that of the other, as when blocks are extracted or inlined. */
+export function isNested({ module: from }: ResourceAddress, { module: to }: ResourceAddress): boolean {
+  const depth = Math.min(from.length, to.length);
+  return from.length !== to.length && formatModule(from.slice(0, depth)) === formatModule(to.slice(0, depth));
 }

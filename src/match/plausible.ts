@@ -1,4 +1,5 @@
-import { hasSegment, identifiersOf } from "../schema/index.ts";
+import type { Agreement } from "../compare/index.ts";
+import { hasSegment, identifiersOf, isPointer } from "../schema/index.ts";
 import { isFree, isRuledOut, type NewInstance, type OldObject } from "./entries.ts";
 import type { Matching } from "./matching.ts";
 import { mayBeSame } from "./related.ts";
@@ -18,7 +19,10 @@ export function isPlausible(matching: Matching, target: NewInstance, old: OldObj
   // An import's ID is not always the object's `id`, but is usually built around it.
   if (target.importId !== undefined && !old.object.declared)
     return identity.confirmed !== undefined || hasSegment(String(target.importId), identifiersOf(old.object)[0]);
-  if (isHeld) return true;
+  const isOnlyPart = (found: Agreement) => isPointer(found.path) && pool.holderCount(found) === 1;
+  const followsParent =
+    old.object.declared && assessment.agreements.some(isOnlyPart) && matching.patterns.hasOthersAlong(old, target);
+  if (isHeld || followsParent) return true;
   const standsOut = identity.confirmed || (pool.objects.length > 1 && isDistinguished(pool, assessment));
   return mayBeSame(pool, target, old, assessment) && (Boolean(standsOut) || !belongsToAnother(matching, target, old));
 }

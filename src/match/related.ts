@@ -10,6 +10,7 @@ import { formatModule, memoize, only, type ResourceAddress } from "../model/inde
 import { isConstant, isDescriptive, isName, isPointer, isPort, isTag, namesType } from "../schema/index.ts";
 import type { NewInstance, OldObject } from "./entries.ts";
 import { isNamesake, isRewording, wordsOfAddress, wordsOfName } from "./likeness.ts";
+import { mayKeepNameAndPlace } from "./name-and-place.ts";
 import { keysOf } from "./patterns.ts";
 import type { Pool } from "./pool.ts";
 import { isDistinguished, isLightlyEdited, isUnrelated } from "./weights.ts";
@@ -95,6 +96,11 @@ export function mayBeSame(pool: Pool, target: NewInstance, old: OldObject, asses
 /** Whether so little was edited that a consumer which holds the object shows it to be the instance. */
 export function consumerMayVouch(pool: Pool, target: NewInstance, old: OldObject, assessment: Assessment): boolean {
   return isLightlyEdited(pool, assessment) || isRedescribed(target, old, assessment);
+}
+
+/** Whether so little was edited that keeping its place among its siblings shows an object to be the instance. */
+export function positionMayVouch(pool: Pool, old: OldObject, assessment: Assessment): boolean {
+  return isLightlyEdited(pool, assessment) || mayKeepNameAndPlace(old, assessment);
 }
 
 /** Whether a block went into or out of a module under its own name, and only its description was rewritten on the way. */

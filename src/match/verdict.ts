@@ -18,8 +18,9 @@ import {
 import { isName, isPlainName } from "../schema/index.ts";
 import { isFree, type NewInstance, type OldObject } from "./entries.ts";
 import { type Matching, untilNextDecision } from "./matching.ts";
+import { mayKeepNameAndPlace } from "./name-and-place.ts";
 import { isNamedWithinOpenParent } from "./parents.ts";
-import { moduleOf } from "./patterns.ts";
+import { isNested, moduleOf } from "./patterns.ts";
 import { mayBeSame } from "./related.ts";
 import { hasOwnName, isUnrelated } from "./weights.ts";
 
@@ -107,6 +108,7 @@ function voteOf(matching: Matching, target: NewInstance, old: OldObject): Vote |
   );
   if (assessment.identity.confirmed || ((assessment.clean || keepsKeyInName) && hasOwnName(pool, assessment)))
     return isNamedWithinOpenParent(matching, target, old) ? undefined : "same";
+  if (isNested(old.address, target.instance.address) && mayKeepNameAndPlace(old, assessment)) return undefined;
   const naming = ({ kind, path, stored }: Conflict) => kind === "text" && (isName(path) || hasKey(stored));
   if (!(isUnrelated(pool, assessment) || assessment.conflicts.some(naming)) || pool.fitsOf(target).length > 0)
     return undefined;

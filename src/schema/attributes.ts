@@ -2,6 +2,7 @@ import type { AttributePath, Value } from "../model/index.ts";
 
 // What a provider's schema would say of an attribute, guessed from its name and its value.
 
+const CONTENT = /^(?:record|(?:\w+_)?(?:policy|document|json))$/;
 const FREE_TEXT = /(?:name|title|label|slug|description|comment|^input|^triggers_replace)$/i;
 
 /** Write-only arguments never reach a state, and `timeouts` only steer the provider. */
@@ -21,7 +22,7 @@ export function isPlainName(path: AttributePath): boolean {
 
 /** `bucket` names a bucket, and `function_name` a function, where `vpc_id` and `group_name` name something else. */
 export function namesType(path: AttributePath, type: string): boolean {
-  return type.endsWith(`_${path.join().replace(/_name$/, "")}`);
+  return type.endsWith(`_${path.join().replace(/_name$/, "")}`) && !CONTENT.test(path.join());
 }
 
 /** Where an object may record the full form of a relative host name. */
@@ -128,4 +129,9 @@ export function isCapacity(path: AttributePath): boolean {
 export function isMerelyUsed(path: AttributePath, type: string): boolean {
   const [, used] = USED.exec(path.at(-1) ?? "") ?? [];
   return used !== undefined && !type.includes(used) && !JOINS.test(type);
+}
+
+/** Whether an argument is a document that a thing holds, or the answer that a DNS name gives. */
+export function isContent(path: AttributePath, type: string): boolean {
+  return CONTENT.test(path.join()) && !namesOwner(path, type) && !JOINS.test(type);
 }

@@ -2,6 +2,7 @@ export {
   isCapacity,
   isChildType,
   isConstant,
+  isContent,
   isDescriptive,
   isHostName,
   isIdName,

@@ -1,8 +1,10 @@
+import { type Assessment, pathsOf } from "../../compare/index.ts";
 import { only } from "../../model/index.ts";
 import { isOwnName, isTag } from "../../schema/index.ts";
 import { isFree } from "../entries.ts";
 import { isRewording, marksSuccessor } from "../likeness.ts";
 import { agreedName, keepsNameAndPlace } from "../name-and-place.ts";
+import { isChosenValue } from "../weights.ts";
 import { heldByConsumers } from "./consumers.ts";
 import { agreeing, eachAlone } from "./rule.ts";
 
@@ -23,11 +25,17 @@ export const byName = eachAlone((matching, target) => {
   const { path = [] } = agreedName(old, assessment) ?? {};
   const isReworded = isRewording(from, to);
   const isHeld = heldByConsumers(matching, target).has(old);
+  const wentAlong = matching.patterns.hasOthersAlong(old, target);
   // Nothing keeps two objects from having one tag, or one owner.
   const proved = isOwnName(path, from.resource.type)
-    ? assessment.clean || isReworded || isHeld || matching.patterns.hasChange(old, target)
-    : isReworded && (isHeld || !isTag(path));
+    ? isReworded || isHeld || wentAlong || mostlyStands(assessment) || matching.patterns.hasChange(old, target)
+    : (isReworded || wentAlong) && (isHeld || !isTag(path));
   return proved && !marksSuccessor(from, to)
     ? { target, old, level: "name", evidence: agreeing(assessment) }
     : undefined;
 });
+
+/** Whether, for each edit, three values that someone chose stand as they were. The name is one. */
+function mostlyStands({ agreements, conflicts }: Assessment): boolean {
+  return pathsOf(agreements.filter(isChosenValue)).length >= 3 * pathsOf(conflicts).length;
+}

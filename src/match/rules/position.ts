@@ -14,10 +14,10 @@ import { type Claim, refusal } from "../accept.ts";
 import { type Group, isFree, type NewInstance, type OldObject } from "../entries.ts";
 import { isRewording } from "../likeness.ts";
 import type { Matching } from "../matching.ts";
-import { blocksOf, keysOf } from "../patterns.ts";
+import { blocksOf, isNested, keysOf } from "../patterns.ts";
 import type { Pool } from "../pool.ts";
+import { positionMayVouch } from "../related.ts";
 import { hasNewConsumer } from "../verdict.ts";
-import { isLightlyEdited } from "../weights.ts";
 import { dependantsGone } from "./dependants.ts";
 import { agreeing, type Rule } from "./rule.ts";
 
@@ -28,13 +28,13 @@ const MAX_NEIGHBOURS = 32;
 function neighbourhoods(
   matching: Matching,
   labelOf: (address: ResourceAddress) => string,
-  passes: (pool: Pool, assessment: Assessment) => boolean = (_, { clean }) => clean,
+  passes: (pool: Pool, old: OldObject, assessment: Assessment) => boolean = (_, __, { clean }) => clean,
 ) {
   const objects = onDemand(() => groupBy(matching.objects.filter(isFree), ({ address }) => labelOf(address)));
   const instances = onDemand(() => groupBy(matching.freeInstances(), ({ instance }) => labelOf(instance.address)));
   const fits = (target: NewInstance, old: OldObject) => {
     const pool = matching.poolOf(target);
-    return passes(pool, pool.assessGroup(pool.groupOf(target), old));
+    return passes(pool, old, pool.assessGroup(pool.groupOf(target), old));
   };
   const among = <T>(groups: Map<string, T[]>, places: readonly ResourceAddress[], accepts: (item: T) => boolean) => {
     const lists = places.map((place) => groups.get(labelOf(place)) ?? []);
@@ -57,11 +57,11 @@ export const byModule: Rule = (matching, targets) => {
   const ofType = ({ module, resource }: ResourceAddress) => `${formatModule(module)} ${resource.type}`;
   const byType = neighbourhoods(matching, ofType);
   const ofBlock = (address: ResourceAddress) => `${ofType(address)} ${address.resource.name}`;
-  const byBlock = neighbourhoods(matching, ofBlock, isLightlyEdited);
+  const byBlock = neighbourhoods(matching, ofBlock, positionMayVouch);
   const byLabel = neighbourhoods(
     matching,
     (address) => ofBlock(address) + formatKey(address.resource.key),
-    isLightlyEdited,
+    positionMayVouch,
   );
   return targets.flatMap((target): Claim[] => {
     const to = target.instance.address;
@@ -89,11 +89,19 @@ export const byModule: Rule = (matching, targets) => {
         (namesake !== undefined || (assessment.agreements.length > 0 && !hasNewConsumer(matching, target)));
     // Its address within a module that moved as a whole is unchanged, and that carries it through an edit.
     const wholly = !stayed && allCame && allWent && namesake !== undefined;
-    if (!positive || !(assessment.clean || wholly)) return [];
+    // With no state, so is its address among blocks that were extracted or inlined together.
+    const together =
+      namesake?.object.declared && isNested(old.address, to) && !fitsAnother(matching.poolOf(target), target, old);
+    if (!positive || !(assessment.clean || wholly || together)) return [];
     const evidence: Evidence[] = [{ kind: "siblings" }, ...agreeing(assessment)];
     return [{ target, old, level: "position", evidence, shifted: wholly && assessment.clean }];
   });
 };
+
+/** Whether either agrees throughout with something else. */
+function fitsAnother(pool: Pool, target: NewInstance, old: OldObject): boolean {
+  return pool.fitsOf(target).length > 0 || pool.claimants(old).some((group) => pool.assessGroup(group, old).clean);
+}
 
 /** An instance of a renamed block keeps its key, if that is a word. Any two lists share their indices. */
 export const byKey: Rule = (matching, targets) => {
