@@ -6,6 +6,7 @@ import {
   append,
   configAddress,
   entryOf,
+  expansionAt,
   groupBy,
   type Instance,
   isKnown,
@@ -17,6 +18,7 @@ import {
   type StoredObject,
   set,
   stays,
+  stepsOf,
   stringKeys,
   stringsIn,
   type Value,
@@ -47,10 +49,8 @@ export function restingOnDefaults(
   const keyed = anyDormant ? moved : moved.filter(hasNewStringKeys);
   for (const alike of groupBy(keyed, ({ instance }) => configAddress(instance.address)).values()) {
     const sample = alike.find(hasNewStringKeys) ?? alike[0];
-    for (const need of sample ? inputsBehindKeys(evaluator.root, sample.instance.address) : []) {
-      const assumed = need.kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(need.name);
-      if (assumed) suspects.set(need.kind + need.name, need);
-    }
+    for (const need of sample ? guessesBehindKeys(project, evaluator.root, sample.instance.address) : [])
+      suspects.set(need.kind + need.name, need);
   }
 
   const unconfirmed = new Map<Pair, Need[]>();
@@ -103,6 +103,24 @@ export function* inputsBehindKeys(root: ModuleNode, { module, resource }: Resour
     }
     node = step && node.children.get(step.name);
   }
+}
+
+/** Those of them that tfmoved was not given. */
+function guessesBehindKeys(project: Project, root: ModuleNode, address: ResourceAddress): Need[] {
+  return [...inputsBehindKeys(root, address)].filter(({ kind, name }) =>
+    kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(name),
+  );
+}
+
+/** Whether a resource, or a call around it, has no instances, and might have some under an input that was not given. */
+export function isOffByDefault(
+  project: Project,
+  root: ModuleNode,
+  { expanded }: Evaluation,
+  address: ResourceAddress,
+): boolean {
+  const isOff = stepsOf(address).some((step) => expansionAt(expanded, step)?.keys?.size === 0);
+  return isOff && guessesBehindKeys(project, root, address).length > 0;
 }
 
 /** Where a string picks an entry of a table in the root's locals, another of its keys. Any other text would only break the lookup. */

@@ -6,7 +6,7 @@ export { seenFrom, withResolvedAnswers } from "./answers/resolve.ts";
 export { answerFiles } from "./answers/save.ts";
 export { answerWarnings } from "./answers/warnings.ts";
 export { Assessor, type Placement, surePlacement } from "./assessor.ts";
-export { inputsBehindKeys, restingOnDefaults } from "./assumptions.ts";
+export { inputsBehindKeys, isOffByDefault, restingOnDefaults } from "./assumptions.ts";
 export { type ContradictedBlock, contradictionsIn } from "./contradictions.ts";
 export { analyseOthers, withProvedRenames } from "./deployments.ts";
 export { checkIgnoreRules } from "./ignore-rules.ts";

@@ -1,4 +1,4 @@
-import { type Analysis, movesOf, publishableBlocks } from "../analysis/index.ts";
+import { type Analysis, isOffByDefault, movesOf, publishableBlocks } from "../analysis/index.ts";
 import { configAddress, formatAddress, memoize, type Pair, type ReportedMove } from "../model/index.ts";
 import { isDeclared, type PlacedBlock, simulate, withBlocks } from "../moves/index.ts";
 import type { Project, Request } from "../project/index.ts";
@@ -57,10 +57,11 @@ function judgedBlocks({ pairing: { proposal } }: Analysis): string[] {
 }
 
 /** Whether an environment has no object of the pair's block, or cannot tell whether its destination exists. */
-function isUnseen({ project, pairing }: Analysis, { object, instance }: Pair): boolean {
+function isUnseen({ project, evaluator, pairing }: Analysis, { object, instance }: Pair): boolean {
   return (
     !blocksIn(project.state).has(configAddress(object.address)) ||
-    isDeclared(instance.address, pairing.evaluation.expanded) === undefined
+    isDeclared(instance.address, pairing.evaluation.expanded) === undefined ||
+    isOffByDefault(project, evaluator.root, pairing.evaluation, instance.address)
   );
 }
 

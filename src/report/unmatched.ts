@@ -1,4 +1,11 @@
-import { type Analysis, type PriorInstance, resolvedAnswersIn, splitsOf, UnknownBlocks } from "../analysis/index.ts";
+import {
+  type Analysis,
+  isOffByDefault,
+  type PriorInstance,
+  resolvedAnswersIn,
+  splitsOf,
+  UnknownBlocks,
+} from "../analysis/index.ts";
 import { placeOf } from "../config/index.ts";
 import type { Evaluation } from "../evaluate/index.ts";
 import { likeness } from "../match/index.ts";
@@ -20,6 +27,7 @@ import {
   type Report,
   type ReportedQuestion,
   type ResourceAddress,
+  repeatAlike,
   type StoredObject,
   type UnknownBlock,
   wholeOf,
@@ -60,7 +68,9 @@ async function unmatchedIn(
   for (const { instance } of sure) open.delete(instance.id);
 
   const blocks = new UnknownBlocks(evaluator.root, evaluation, priorInstances);
-  const questions: ReportedQuestion[] = aboutUnknownBlocks(analysis).map((question) => ({ ...question, ...label }));
+  const questions: ReportedQuestion[] = [...aboutUnknownBlocks(analysis), ...aboutSwitchedOff(analysis)].map(
+    (question) => ({ ...question, ...label }),
+  );
   const fates = { destroyed: [] as string[], forgotten: [] as string[], undetermined: [] as string[] };
   const confirmed = new Set<string>();
   for (const prior of priorInstances.filter(({ object }) => !paired.has(object))) {
@@ -189,6 +199,28 @@ function aboutUnknownBlocks({ project, pairing, unseen }: Analysis): ReportedQue
     const needs = best.home.needs.slice(0, MAX_CANDIDATES);
     const from = formatAddress(block.address);
     return [{ from, reason: "unknown", needs, candidates: offered, candidateCount: offered.length }];
+  });
+  return distinctBy(questions, ({ from }) => from);
+}
+
+/** Nor has one that only a default switched off, though it may be on where the change is applied. */
+function aboutSwitchedOff({ project, unseen }: Analysis): ReportedQuestion[] {
+  const { baseConfig, stateless } = project;
+  if (!unseen || !baseConfig || !stateless) return [];
+  const { evaluator, evaluation } = baseConfig;
+  const questions = unseen.questions.flatMap(({ object: { address }, doubt, candidates }): ReportedQuestion[] => {
+    if (expansionAt(unseen.expanded, address) || !isOffByDefault(project, evaluator.root, evaluation, address))
+      return [];
+    const homes = candidates.flatMap(({ instance: { address: to }, agreeing, differing }) =>
+      repeatAlike(address, to) && !expansionAt(evaluation.expanded, to)
+        ? { to: formatAddress(wholeOf(to)), agreeing, differing }
+        : [],
+    );
+    const offered = distinctBy(homes, ({ to }) => to);
+    const from = formatAddress(wholeOf(address));
+    return offered.length > 0
+      ? [{ from, reason: doubt, needs: [], candidates: offered, candidateCount: offered.length }]
+      : [];
   });
   return distinctBy(questions, ({ from }) => from);
 }

@@ -23,6 +23,7 @@ describe("a block that is renamed and edited at once", () => {
     ["its size", 'node_type = "cache.small"', 'node_type = "cache.large"'],
     ["a nested value", 'alert {\nlevel = "warn"\n}', 'alert {\nlevel = "page"\n}'],
     ["a document", 'policy = jsonencode({ Action = "read" })', 'policy = jsonencode({ Action = "write" })'],
+    ["the answer of a DNS name", 'record = "a.example.com"', 'record = "b.example.com"'],
   ])("is moved if it keeps its name, and only %s differs", async (_, was, is) => {
     expect(await compared(queue("orders_tmp", was), queue("orders", is))).toEqual(
       moved({ "acme_queue.orders_tmp": "acme_queue.orders" }),
@@ -43,6 +44,26 @@ describe("a block that is renamed and edited at once", () => {
   test.each(["billing", "orders_v2", "orders_new"])("is asked about if its label becomes %s", async (label) => {
     expect(await compared(queue("orders", "retention = 60"), queue(label, "retention = 90"))).toEqual(
       asked({ "acme_queue.orders": `acme_queue.${label}` }),
+    );
+  });
+
+  test("is moved under any label if three of its values stand for each edit", async () => {
+    const alias = (label, target) =>
+      block(
+        `acme_cname_record.${label}`,
+        'name = "reports"',
+        'zone_name = "example.com"',
+        'group_name = "dns-prod"',
+        `record = "${target}"`,
+      );
+    expect(await compared(alias("legacy", "a.example.com"), alias("cluster", "b.example.com"))).toEqual(
+      moved({ "acme_cname_record.legacy": "acme_cname_record.cluster" }),
+    );
+  });
+
+  test("is moved though its label gains a word with a digit in it", async () => {
+    expect(await compared(queue("orders", "retention = 60"), queue("orders_k8s", "retention = 90"))).toEqual(
+      moved({ "acme_queue.orders": "acme_queue.orders_k8s" }),
     );
   });
 
@@ -124,6 +145,73 @@ test("a module is extracted or inlined, though it words a description otherwise"
   expect(await compared(nested, flat)).toEqual(moved(Object.fromEntries(pairs.map((pair) => pair.toReversed()))));
 });
 
+describe("blocks that are extracted together", () => {
+  const BUCKET = block("acme_bucket.logs", 'name = "shop-logs"', 'region = "north-1"');
+  const extracted = async (was, is) => {
+    const shared = 'variable "stage" {}\n';
+    const after = {
+      "main.tf": shared + call("zone_1", "./zone", "stage = var.stage"),
+      "zone/main.tf": shared + BUCKET + is,
+    };
+    const { moves, firsts } = await compared(shared + BUCKET + was, after);
+    expect(moves["acme_bucket.logs"]).toBe("module.zone_1.acme_bucket.logs");
+    const { "acme_bucket.logs": _, ...others } = moves;
+    return { moves: others, firsts };
+  };
+  const alarm = (name) => block("acme_alarm.errors", `name = "${name}"`, 'metric = "http-5xx"', "threshold = 3");
+  const ALARM = { "acme_alarm.errors": "module.zone_1.acme_alarm.errors" };
+
+  test("keep a name that is now worked out from an input", async () => {
+    expect(await extracted(alarm("prod-errors"), alarm("${var.stage}-errors"))).toEqual(moved(ALARM));
+  });
+
+  test.each([
+    ["prod-errors", "prod-faults"],
+    ["prod-errors", "${var.stage}-faults"],
+    ["${var.stage}-errors", "${var.stage}-api-errors"],
+  ])("do not keep the name %s as %s", async (was, is) => {
+    expect(await extracted(alarm(was), alarm(is))).toEqual(asked(ALARM));
+  });
+
+  test("take along what configures one of them, under any label", async () => {
+    const policy = (label, action) =>
+      block(
+        `acme_bucket_policy.${label}`,
+        "bucket = acme_bucket.logs.id",
+        `policy = jsonencode({ Action = "${action}" })`,
+      );
+    expect(await extracted(policy("readers", "read"), policy("access", "list"))).toEqual(
+      moved({ "acme_bucket_policy.readers": "module.zone_1.acme_bucket_policy.access" }),
+    );
+  });
+
+  test("leave a question about an edited part of one of them", async () => {
+    const replica = (label, days, text) =>
+      block(`acme_replica.${label}`, "source_id = acme_bucket.logs.id", `days = ${days}`, `description = "${text}"`);
+    expect(await extracted(replica("spare", 7, "A spare"), replica("copy", 10, "The copy"))).toEqual(
+      asked({ "acme_replica.spare": "module.zone_1.acme_replica.copy" }),
+    );
+  });
+});
+
+test.each([
+  ["aws_region", "name", "eu-west-1"],
+  ["aws_default_tags", "tags.stage", "prod"],
+])("data.%s gives what its provider is configured with", async (type, attribute, value) => {
+  const provider = (alias, region, stage) =>
+    `provider "aws" {\nalias = "${alias}"\nregion = "${region}"\ndefault_tags {\ntags = { stage = "${stage}" }\n}\n}\n`;
+  const providers = provider("near", "eu-west-1", "prod") + provider("far", "us-east-1", "test");
+  const before = providers + block("aws_backup_vault.first", `name = "vault-${value}"`, "provider = aws.near");
+  const after = {
+    "main.tf":
+      providers +
+      call("a", "./vault", "providers = { aws = aws.far }") +
+      call("b", "./vault", "providers = { aws = aws.near }"),
+    "vault/main.tf": `data "${type}" "current" {}\n${block("aws_backup_vault.this", `name = "vault-\${data.${type}.current.${attribute}}"`)}`,
+  };
+  expect(await compared(before, after)).toEqual(moved({ "aws_backup_vault.first": "module.b.aws_backup_vault.this" }));
+});
+
 describe("a call that is renamed along with its inputs", () => {
   const calls = (...names) => ({
     "main.tf": names.map((name) => call(name, "./store", `name = "${name}"`)).join(""),
@@ -193,5 +281,65 @@ describe.each([
     expect(await rules(after)).toEqual([false, ["unevaluated-block"]]);
     expect(await rules(`${after}moved {\nfrom = ${from}\nto = ${to}\n}\n`)).toEqual([true, []]);
     expect(await rules(after, [{ kind: "destroy", from }])).toEqual([true, []]);
+  });
+
+  test("takes a move for an answer", async () => {
+    const answers = [{ kind: "move", from, to }];
+    expect(await compared(code("timeout"), code("scan_timeout"), { answers })).toEqual(moved({ [from]: to }));
+  });
+});
+
+describe("a block that a default switches off", () => {
+  const OFF = 'variable "on" {\ndefault = false\n}\n';
+  const alarm = (label, name, count = "var.on ? 1 : 0") =>
+    OFF + block(`acme_alarm.${label}`, `count = ${count}`, `name = "${name}"`, 'metric = "latency-p99"');
+  const [from, to] = ["acme_alarm.timeout", "acme_alarm.scan_timeout"];
+  const [before, after] = [alarm("timeout", "timeout"), alarm("scan_timeout", "scan-timeout")];
+
+  test("is asked about if it is renamed along with its object", async () => {
+    expect(await compared(before, after)).toEqual(asked({ [from]: to }));
+    expect(await compared(before, after, { answers: [{ kind: "move", from, to }] })).toEqual(moved({ [from]: to }));
+    expect(await compared(before, after, { answers: [{ kind: "destroy", from }] })).toEqual(moved({}));
+  });
+
+  test("is not asked about if the variable is given", async () => {
+    const given = (text) => ({ "main.tf": text, "terraform.tfvars": "on = false\n" });
+    expect(await compared(given(before), given(after))).toEqual(moved({}));
+  });
+
+  test("is where a renamed block goes that was on", async () => {
+    const [on, off] = [alarm("timeout", "timeout", "1"), alarm("scan_timeout", "timeout")];
+    const passes = async (text) => (await check({ dir: asFolder(text), base: asFolder(on), environment: {} })).passed;
+    expect(await passes(off)).toBe(false);
+    expect(await passes(`${off}moved {\nfrom = ${from}\nto = ${to}\n}\n`)).toBe(true);
+  });
+});
+
+describe("keys that only a state knows", () => {
+  const passes = async (before, after) =>
+    (await check({ dir: asFolder(after), base: asFolder(before), environment: {} })).passed;
+
+  test("may be those of switched blocks that have gone", async () => {
+    const shared = 'variable "on" {}\ndata "acme_regions" "all" {}\n';
+    const single = (region) => block(`acme_scanner.${region}`, "count = var.on ? 1 : 0", `name = "scan-${region}"`);
+    const merged = block(
+      "acme_scanner.all",
+      "for_each = toset(data.acme_regions.all.names)",
+      'name = "scanner-${each.key}"',
+    );
+    expect(await passes(shared + single("north") + single("south"), shared + merged)).toBe(false);
+  });
+
+  test("may gain a known one, also where a second block takes them from the first", async () => {
+    const code = (names) =>
+      `data "acme_repos" "all" {}\nlocals {\nnames = concat(${names}, data.acme_repos.all.names)\n}\n` +
+      block("acme_repo.all", "for_each = toset(local.names)", "name = each.key") +
+      block(
+        "acme_policy.all",
+        "for_each = toset([for name in local.names : acme_repo.all[name].name])",
+        "repo = each.key",
+      );
+    expect(await passes(code('["a"]'), code('["a", "b"]'))).toBe(true);
+    expect(await passes(code('["a"]'), code('["b"]'))).toBe(false);
   });
 });

@@ -1,4 +1,4 @@
-import { type Answer, entryOf, formatAddress, memoize } from "../../model/index.ts";
+import { type Answer, entryOf, formatAddress, isAnswered, memoize } from "../../model/index.ts";
 import type { Analysis } from "../analysis.ts";
 import type { PriorInstance } from "../prior-instances.ts";
 import { type Claim, claimFinder } from "./claims.ts";
@@ -55,7 +55,10 @@ export function isHeeded({ to, destination, entry }: Bound): boolean {
   return to.some((address) => destination && indexOf(destination).holders.get(formatAddress(address)) === entry.object);
 }
 
-/** With no state, a block whose instances were unknown has no objects, and goes as a whole. */
-export function destroysUnknownBlock({ project }: Analysis, { kind, from }: Answer): boolean {
-  return kind === "destroy" && project.stateless && project.baseConfig?.evaluation.unexpanded.has(from) === true;
+/** With no state, a block whose instances were unknown or switched off has no objects here, and is answered for as a whole. */
+export function isAboutWholeBlock({ project, unseen }: Analysis, answer: Answer): boolean {
+  const { unexpanded, expanded } = (project.stateless && project.baseConfig?.evaluation) || {};
+  const isEmpty = unexpanded?.has(answer.from) || expanded?.expansions.get(answer.from)?.keys?.size === 0;
+  if (!isEmpty || answer.kind !== "move") return isEmpty && answer.kind === "destroy";
+  return claimFinder(unseen?.pairs.filter(isAnswered) ?? [])(answer).length > 0;
 }

@@ -11,7 +11,7 @@ import { isDeclared } from "../../moves/index.ts";
 import type { Analysis } from "../analysis.ts";
 import type { PriorInstance } from "../prior-instances.ts";
 import { mayBeRetyped } from "../successor-types.ts";
-import { type Bound, boundClaims, declaredEnd, destroysUnknownBlock, indexOf, isHeeded } from "./bound.ts";
+import { type Bound, boundClaims, declaredEnd, indexOf, isAboutWholeBlock, isHeeded } from "./bound.ts";
 
 /** Refuses a flag that names nothing, or a move that cannot be made. It has to hold in one environment only. */
 export function checkAnswers(analyses: readonly Analysis[]): void {
@@ -25,7 +25,7 @@ export function checkAnswers(analyses: readonly Analysis[]): void {
 function faultOf(answer: Answer, claims: readonly Bound[], analyses: readonly Analysis[]): Diagnostic | undefined {
   const [first] = claims;
   if (!first) {
-    if (analyses.some((analysis) => destroysUnknownBlock(analysis, answer))) return undefined;
+    if (analyses.some((analysis) => isAboutWholeBlock(analysis, answer))) return undefined;
     return noSuchObject(
       answer,
       "state",

@@ -9,7 +9,7 @@ import {
 } from "../../model/index.ts";
 import { settingsTree } from "../../project/index.ts";
 import type { Analysis } from "../analysis.ts";
-import { claimsIn, destroysUnknownBlock, resolvedAnswersIn } from "./bound.ts";
+import { claimsIn, isAboutWholeBlock, resolvedAnswersIn } from "./bound.ts";
 import { digestOf } from "./claims.ts";
 
 const pairKey = ({ from, to }: FromTo) => `${from} ${to}`;
@@ -33,7 +33,7 @@ function lasting(analysis: Analysis, scripted: ReadonlySet<string>): Answer[] {
     const claims = given.saved ? [] : claimsIn(analysis, given);
     const answer = { ...given, root: undefined };
     if (answer.kind === "not-move") return claims.length > 0 ? [answer] : [];
-    if (!given.saved && destroysUnknownBlock(analysis, given)) return [answer];
+    if (answer.kind === "destroy" && !given.saved && isAboutWholeBlock(analysis, given)) return [answer];
     return claims.flatMap(({ entry: { object }, to }): Answer[] => {
       const digest = digestOf(object);
       // A digest holds in a run on that one state too, where the environment has no name.

@@ -1,6 +1,6 @@
 import { allNodes, type ModuleNode, moduleAt } from "../../config/index.ts";
 import { meaningOf } from "../../hcl/index.ts";
-import { type Answer, type ExpandedConfig, type Expansion, entryOf } from "../../model/index.ts";
+import { type Address, type Answer, type ExpandedConfig, type Expansion, entryOf } from "../../model/index.ts";
 import type { BaseConfig, Evaluator, Project } from "../../project/index.ts";
 import type { Matcher } from "../pairing.ts";
 import { ConfigComparison, type VersionComparison } from "./compare.ts";
@@ -19,9 +19,15 @@ export async function compareUnseen(
   answers: readonly Answer[],
 ): Promise<VersionComparison | undefined> {
   if (!baseConfig) return undefined;
+  const before = baseConfig.evaluation.expanded.expansions;
+  const kindOf = ({ resource }: Address) => resource?.type ?? "module";
+  const newAndOff = new Set(
+    [...expansions].flatMap(([id, { address, keys }]) => (keys?.size === 0 && !before.has(id) ? kindOf(address) : [])),
+  );
   const mayHaveMoved = ([id, { address, keys, repetition }]: [string, Expansion]) => {
     const isOpaque = !address.resource && !moduleAt(baseConfig.evaluator.root, address);
-    if (!isOpaque && keys?.size) return false;
+    if (!isOpaque && keys?.size)
+      return !expansions.has(id) && (newAndOff.has(kindOf(address)) || newAndOff.has("module"));
     if (expansions.get(id)?.repetition !== repetition) return true;
     if (address.resource || isOpaque) return false;
     // A module that is switched off matters only if its blocks are others. In one that may be on, any key may have changed.
@@ -30,7 +36,7 @@ export async function compareUnseen(
     );
     return !keys || [...(was ?? [])].some((block) => !is?.has(block));
   };
-  if (![...baseConfig.evaluation.expanded.expansions].some(mayHaveMoved)) return undefined;
+  if (![...before].some(mayHaveMoved)) return undefined;
   const comparison = entryOf(comparisons, baseConfig, () => new ConfigComparison(baseConfig.evaluator, evaluator));
   return comparison.pair(match, answers);
 }

@@ -104,7 +104,14 @@ function unrelatedSwitches({ unseen }: Analysis): Set<string> {
   const blockOf = ({ address }: StoredObject) => configAddress(address);
   const open = new Set([...unseen.pairs, ...unseen.questions].map(({ object }) => blockOf(object)));
   // With keys that an input decides, too little is known of each object to call it another.
-  const isSwitch = ({ address }: StoredObject) => !isContents(address) && !unseen.before.isMany(address);
+  const taken = new Set(unseen.pairs.map(({ instance }) => instance.id));
+  const newKeyedTypes = new Set(
+    unseen.after.instances.flatMap(({ id, address }) =>
+      !taken.has(id) && stepsOf(address).some(unseen.after.isMany) ? address.resource.type : [],
+    ),
+  );
+  const isSwitch = ({ address }: StoredObject) =>
+    !isContents(address) && !unseen.before.isMany(address) && !newKeyedTypes.has(address.resource.type);
   const byBlock = groupBy(unseen.objects, blockOf);
   return new Set(
     [...byBlock].flatMap(([block, objects]) => (!open.has(block) && objects.every(isSwitch) ? block : [])),
