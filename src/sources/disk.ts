@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { type FileEntry, type FileTree, InputError, realPathIn } from "../model/index.ts";
 
@@ -31,7 +31,8 @@ export function diskTree(dir: string): FileTree {
     root,
     read(path) {
       const file = resolve(root, path);
-      return unlessAbsent(file, () => readFileSync(file));
+      // Many files are looked for that are not there, and an exception costs more than asking first.
+      return unlessAbsent(file, () => statSync(file, { throwIfNoEntry: false }) && readFileSync(file));
     },
     list(path) {
       const folder = resolve(root, path);
@@ -61,7 +62,7 @@ export function realPath(path: string): string {
   const absolute = resolve(path);
   const missing: string[] = [];
   for (let known = absolute; known !== dirname(known); known = dirname(known)) {
-    const real = unlessAbsent(known, () => realpathSync.native(known));
+    const real = existsSync(known) && unlessAbsent(known, () => realpathSync.native(known));
     if (real) return join(real, missing.reverse().join(sep));
     missing.push(basename(known));
   }
