@@ -1,4 +1,5 @@
 import {
+  type Block,
   type BlockBody,
   blocksIn,
   constantExpression,
@@ -7,7 +8,7 @@ import {
   type SyntaxTree,
   unquoted,
 } from "../hcl/index.ts";
-import { type Address, addressFromSteps, groupBy, isIdentifier, type Path } from "../model/index.ts";
+import { type Address, addressFromSteps, groupBy, isIdentifier, memoize, type Path } from "../model/index.ts";
 import {
   bodyIn,
   computedIn,
@@ -57,8 +58,8 @@ export function decodeModule(files: readonly SyntaxTree[]): Module {
   return {
     files,
     resources: new Map([
-      ...named("data", decodeResource, (block) => `data.${labelsOf(block)}`),
-      ...named("resource", decodeResource),
+      ...named("data", sharedResource, (block) => `data.${labelsOf(block)}`),
+      ...named("resource", sharedResource),
     ]),
     ephemerals: named("ephemeral", decodeResource),
     calls: named("module", decodeCall),
@@ -102,6 +103,13 @@ function validLabels(origin: Origin): readonly string[] {
     `This ${origin.type} block has an invalid name.`,
     "Use letters, digits, `_` and `-`, and begin with a letter.",
   );
+}
+
+const writtenResource = memoize((block: Block) => decodeResource({ origin: originOf(block), body: block.body }));
+
+/** The versions of a module, and the Terragrunt units that add files to it, have most of their blocks in common. */
+function sharedResource(merged: MergedBlock): Resource {
+  return merged.origin.overrides.length > 0 ? decodeResource(merged) : writtenResource(merged.origin.block);
 }
 
 function decodeResource({ origin, body }: MergedBlock): Resource {
@@ -228,7 +236,7 @@ function decodeCheck({ origin, body }: MergedBlock): Check {
   const [data] = blocksIn(body, "data");
   return {
     origin,
-    data: data && decodeResource({ origin: originOf(data), body: data.body }),
+    data: data && writtenResource(data),
     asserts: decodeConditions(body, "assert"),
   };
 }
