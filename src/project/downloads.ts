@@ -1,4 +1,4 @@
-import { posix, relative, resolve, sep } from "node:path";
+import { posix, resolve } from "node:path";
 import pMap from "p-map";
 import {
   allNodes,
@@ -23,8 +23,9 @@ import {
   spellSymbolic,
   unlessInvalid,
 } from "../model/index.ts";
-import type { Download, ModuleDownloads } from "../sources/index.ts";
+import { type Download, isWithin, type ModuleDownloads } from "../sources/index.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { withMounted } from "./terragrunt/overlay.ts";
 
 // `--fetch-modules`: the old and the new version of each call that has changed, laid out as `init` would.
 
@@ -141,17 +142,7 @@ export function loadFetched(
   installed: readonly InstalledModule[],
   fetched: Fetched = new Map(),
 ): LoadedConfig {
-  if (fetched.size === 0) return loadConfig(files, engine, installed);
-  /** The download that holds a path, and the path in it. */
-  const locate = (path: string): [FileTree, string] => {
-    const [key = "", ...inside] = relative(resolve(files.root, MODULES), resolve(files.root, path)).split(sep);
-    const download = fetched.get(key);
-    return download ? [download.files, posix.join(...inside)] : [files, path];
-  };
-  const at =
-    <T>(use: (tree: FileTree, path: string) => T) =>
-    (path: string) =>
-      use(...locate(path));
+  const folderOf = (key: string) => resolve(files.root, MODULES, key);
   const added = Array.from(
     fetched,
     ([key, { source, dir }]): InstalledModule => ({
@@ -162,11 +153,11 @@ export function loadFetched(
       fetched: true,
     }),
   );
-  const joined: FileTree = {
-    ...files,
-    read: at((tree, path) => tree.read(path)),
-    list: at((tree, path) => tree.list(path)),
-    hides: at((tree, path) => tree.hides?.(path) ?? false),
-  };
-  return loadConfig(joined, engine, [...added, ...installed.filter(({ dir }) => locate(dir)[0] === files)]);
+  const joined = [...fetched].reduce(
+    (tree, [key, download]) => withMounted(tree, folderOf(key), download.files),
+    files,
+  );
+  const isReplaced = ({ dir }: InstalledModule) =>
+    added.some(({ key }) => isWithin(folderOf(key), resolve(files.root, dir)));
+  return loadConfig(joined, engine, [...added, ...installed.filter((module) => !isReplaced(module))]);
 }

@@ -1,7 +1,7 @@
 import { dirname, relative, resolve } from "node:path";
 import { refusingOverflow } from "../config/index.ts";
 import type { Evaluation } from "../evaluate/index.ts";
-import { InputError, type StoredObject, workingDirOf } from "../model/index.ts";
+import { InputError, ignoringRefusal, memoize, type StoredObject, workingDirOf } from "../model/index.ts";
 import { isDeclared } from "../moves/index.ts";
 import {
   type Base,
@@ -15,12 +15,65 @@ import {
 import { formerRoot } from "./deployments/renamed.ts";
 import type { Repository } from "./deployments/repository.ts";
 import { Evaluator } from "./evaluator.ts";
+import { type Opened, openChoice } from "./opened.ts";
 import type { ProjectOptions, SuggestOptions } from "./options.ts";
 import { openProject, type Project } from "./project.ts";
 import type { Choice } from "./selection.ts";
 import { isListedDeployment, isPicked } from "./states.ts";
 
 // Where a deployment's state is not at hand, its code at a commit stands in for it.
+
+/** Opens the deployments of one run against a commit: its base, or else the last that was applied. */
+export class StandIns {
+  /** The deployments whose states were read, which tell what was applied. */
+  readonly read: { readonly project: Project; readonly options: SuggestOptions }[] = [];
+  readonly #repository: Repository;
+  readonly #base: Base | undefined;
+  readonly #environment: Environment;
+  readonly #optionsAt = memoize((base: Base) => baseOptionsIn(base, this.#repository));
+  readonly #recent = memoize(({ top }: Repository) => recentBase(top, this.#environment));
+  #applied: Promise<Base | undefined> | undefined;
+
+  constructor(repository: Repository, base: Base | undefined, environment: Environment) {
+    this.#repository = repository;
+    this.#base = base;
+    this.#environment = environment;
+  }
+
+  /** The files of the change that is being made. `undefined` where any may be. */
+  edited(): readonly string[] | undefined {
+    return (this.#base ?? this.#recent(this.#repository))?.changed();
+  }
+
+  /** `undefined` where no commit will do. `isOther`: the run is not about it, but its blocks would act there. */
+  async open(choice: Choice, isOther: boolean): Promise<Opened | undefined> {
+    if (this.#base) return openChoice(choice, this.#optionsAt(this.#base)(choice), "base");
+    this.#applied ??= appliedBase(this.#repository.top, this.read, this.#environment);
+    const applied = await this.#applied;
+    // The last change may have needed nothing of the states that were read, and still be ahead of the others.
+    const isCommitted = isOther && applied?.changed()?.length === 0;
+    const base = isCommitted ? this.#recent(this.#repository) : applied;
+    const options = base && { ...this.#optionsAt(base)(choice), state: undefined };
+    // Nobody asked for this commit, so what is wrong with it only leaves the old side unknown.
+    return options && refusingOverflow(() => openChoice(choice, options, "base")).catch(ignoringRefusal);
+  }
+}
+
+/** Whether what keeps a deployment from being opened was as wrong at the base. */
+export async function wasAsWrong(
+  base: Base,
+  { options }: Choice,
+  { message, diagnostic }: InputError,
+): Promise<boolean> {
+  const { file } = diagnostic.place ?? {};
+  // A mistyped flag is as wrong at the base, but lies in none of its files.
+  if (!file || !base.before(base.top).read(file)) return false;
+  const old = { ...options, downloads: undefined, base: { ...withoutOldSide(base), after: base.before } };
+  return refusingOverflow(() => openProject(old)).then(
+    () => false,
+    (other) => other instanceof InputError && other.message === message && other.diagnostic.place?.file === file,
+  );
+}
 
 /** The same base, for a deployment that it does not have yet. */
 export function withoutOldSide(base: Base): Base {
@@ -31,7 +84,7 @@ export function withoutOldSide(base: Base): Base {
 }
 
 /** Gives the options that compare a deployment with itself at the base, where it may have had another folder or other inputs. */
-export function baseOptionsIn(base: Base, now: Repository): (choice: Choice) => ProjectOptions {
+function baseOptionsIn(base: Base, now: Repository): (choice: Choice) => ProjectOptions {
   const before = now.at(base.before(base.top));
   const isNewFile = (file: string) =>
     !base.before(base.top).read(file) && base.changed()?.includes(realPath(file)) === true;
@@ -75,7 +128,7 @@ export function rootsGoneSince(base: Base, now: Repository): string[] {
 }
 
 /** The commit before the last change to any configuration, which may be the one that is being made. */
-export function recentBase(dir: string, environment: Environment): Base | undefined {
+function recentBase(dir: string, environment: Environment): Base | undefined {
   const git = repositoryOf(dir, environment);
   const commit = git && lastCommits(git, 1).at(-1);
   return git && commit ? commitBase(git, commit, commit) : undefined;
@@ -88,11 +141,7 @@ const MAX_COMMITS = 10;
  * The last commit that declares every unmoved object of the states that were read, which is the last that they can have applied.
  * A later one already holds the refactoring, and would show nothing of the old addresses.
  */
-export async function appliedBase(
-  dir: string,
-  read: readonly { readonly project: Project; readonly options: SuggestOptions }[],
-  environment: Environment,
-): Promise<Base | undefined> {
+async function appliedBase(dir: string, read: StandIns["read"], environment: Environment): Promise<Base | undefined> {
   const git = repositoryOf(dir, environment);
   const commits = git ? lastCommits(git, MAX_COMMITS) : [];
   let wanting = read.filter(({ project }) => project.state.objects.length > 0);

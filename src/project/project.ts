@@ -88,8 +88,9 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     assignments.set(name, { value: constantExpression(value), place: { file: "--plan" } });
 
   const own = { ...loaded, unit, assignments, workspace: workspace ?? "default" };
+  const { downloads } = options;
   const openBaseConfig = (fetched?: Fetched) =>
-    base && evaluateBase(base, own, environment, options.baseVariables ?? variables, fetched);
+    base && evaluateBase(base, own, environment, options.baseVariables ?? variables, downloads, fetched);
   let baseFault: Diagnostic | undefined;
   const unfetched = await openBaseConfig()?.catch((error: unknown) => {
     if (!options.tolerant || !(error instanceof InputError)) throw error;
@@ -99,7 +100,6 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
   const references = sortedReferences(loaded.root, unfetched, unit);
   const misleading = references.stale.find(({ misleads }) => misleads);
   if (misleading && !options.tolerant) throw new InputError(describeStale(misleading));
-  const { downloads } = options;
   const fetched =
     downloads && loaded.configured
       ? await during(options, "Downloading modules", () =>
@@ -121,8 +121,8 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     stateless: !state,
     dataSources: plan?.dataSources ?? state?.dataSources,
     complete(evaluation) {
-      if (!state && baseConfig) return comparableTo(baseConfig, now, evaluation);
       const owned = unit ? withOwnership(evaluation, unit) : evaluation;
+      if (!state && baseConfig) return comparableTo(baseConfig, now, owned);
       return plan ? withPlan(owned, plan, loaded.configured) : owned;
     },
     location: stateLocation(workdir, {

@@ -1,75 +1,131 @@
 import { dirname, resolve } from "node:path";
 import { isConfigurationFile, readSettings, refusingOverflow, sourcesOf } from "../config/index.ts";
-import { entryOf, type FileTree, groupBy, InputError, workingDirOf } from "../model/index.ts";
+import {
+  type Deployment,
+  type FileTree,
+  groupBy,
+  InputError,
+  memoize,
+  realPathIn,
+  workingDirOf,
+} from "../model/index.ts";
 import { type Base, type ConfinedTree, isWithin, realPath } from "../sources/index.ts";
 import type { Repository } from "./deployments/repository.ts";
 import { Evaluator } from "./evaluator.ts";
 import { withoutOldSide } from "./old-side.ts";
 import { openProject, settingsTree } from "./project.ts";
 import type { Choice } from "./selection.ts";
+import { readUnit } from "./terragrunt/unit.ts";
 
 // Which deployments a change reaches. Each is evaluated with its reads recorded, since only that tells which files it takes.
 
-/** Tells of a deployment whether any of the files that differ from the base is part of it. */
+/** The folders that a recursive run looks at, and which of their deployments it takes. */
+export interface Reach {
+  readonly dirs: readonly string[];
+  includes(choice: Choice): Promise<boolean>;
+}
+
+/** `withUncalled` adds the modules that nothing calls. Without a commit for a base, every deployment is taken. */
 export function reachOf(
   repository: Repository,
-  base: Base,
-  changed: readonly string[],
-): (choice: Choice) => Promise<boolean> {
-  const code = changed.filter(isConfigurationFile);
-  const paths = new Set([...code, ...code.map(dirname)]);
-  const loaded = new Set([...paths].flatMap((path) => repository.loading(path).map(({ name }) => name)));
-  const known = new Set(repository.deployments().map(({ name }) => name));
-  const [all, beyondCode] = [changed, changed.filter((file) => !isConfigurationFile(file))].map((files) =>
-    differenceOf(base, files),
-  );
-  const real = new Map<string, string>();
-  const isAmong = (paths: ReadonlySet<string>, path: string) =>
-    paths.has(path) || paths.has(entryOf(real, path, () => realPath(path)));
-
-  return async ({ deployment, options }) => {
-    if (loaded.has(deployment.name)) return true;
-    // Discovery knows what code each deployment loads, but not that of a folder which it takes for none.
-    const differing = known.has(deployment.name) ? beyondCode : all;
-    if (!differing?.files.size) return false;
-    const named = (options.variables ?? []).flatMap((option) => ("file" in option ? resolve(option.file) : []));
-    let reached = named.some((file) => isAmong(differing.files, file));
-    let evaluating = false;
-    const watched = (tree: ConfinedTree): ConfinedTree => ({
-      ...tree,
-      read(path) {
-        reached ||= isAmong(differing.files, resolve(tree.root, path));
-        return tree.read(path);
-      },
-      list(path) {
-        const dir = resolve(tree.root, path);
-        reached ||= isAmong(evaluating ? differing.listings : differing.modules, dir);
-        return tree.list(path);
-      },
+  given: readonly string[],
+  base: Base | undefined,
+  withUncalled: boolean,
+): Reach {
+  const changed = base?.changed();
+  const found = given.flatMap((dir) => repository.deployments(dir));
+  // A module that has changed in these folders may have its callers outside them, or only examples.
+  const inner = given.filter((dir) => dir !== repository.top);
+  const edited = changed?.filter((file) => inner.some((dir) => isWithin(dir, file))) ?? [];
+  const callers = [...groupBy(edited, dirname)].flatMap(([dir, files]) => {
+    const loading = repository.loading([dir]).map(workingDirOf);
+    const isModule = files.some(isConfigurationFile) && repository.holdsCode(dir);
+    return loading.length === 0 && isModule && withUncalled ? dir : loading;
+  });
+  const uncalled = withUncalled ? given.flatMap((dir) => repository.uncalled(dir)) : [];
+  const dirs = new Set([...found.map(workingDirOf), ...callers, ...uncalled].sort());
+  if (dirs.size === 0 && !base)
+    throw new InputError({
+      summary: "There is no root module in or below this folder.",
+      remedy: "Name a folder that holds Terraform configurations.",
+      place: { file: given[0] ?? "." },
     });
-    try {
-      await refusingOverflow(async () => {
-        const project = await openProject({
-          ...options,
-          downloads: undefined,
-          base: { ...withoutOldSide(base), after: (dir) => watched(base.after(dir)) },
-        });
-        readSettings(settingsTree(project));
-        evaluating = true;
-        if (!reached && sourcesOf(project.root).some((text) => text.includes("file")))
-          Evaluator.create(project).evaluate({ lookup: (reference) => reference });
-      });
-    } catch (error) {
-      // What it had read until then decides. Its error is for a change that reaches it to report.
-      if (!(error instanceof InputError)) throw error;
-    }
-    return reached;
+  if (!base || !changed) return { dirs: [...dirs], includes: async () => true };
+
+  const code = changed.filter(isConfigurationFile);
+  const namesOf = (deployments: readonly Deployment[]) => new Set(deployments.map(({ name }) => name));
+  const [known, loaded] = [namesOf(found), namesOf(repository.loading([...code, ...code.map(dirname)], dirs))];
+  const beyondCode = changed.filter((file) => !isConfigurationFile(file));
+  const differenceIn = memoize((files: readonly string[]) => differenceOf(base, files));
+  return {
+    dirs: [...dirs],
+    async includes(choice) {
+      const { name } = choice.deployment;
+      if (loaded.has(name)) return true;
+      // Discovery knows what code each deployment loads, but not that of a folder which it takes for none.
+      const difference = differenceIn(known.has(name) ? beyondCode : changed);
+      return difference.files.size > 0 && readsAny(choice, repository, base, difference);
+    },
   };
 }
 
+async function readsAny(
+  { deployment: { terragrunt }, options }: Choice,
+  repository: Repository,
+  base: Base,
+  difference: Difference,
+): Promise<boolean> {
+  const isAmong = (paths: ReadonlySet<string>, path: string) =>
+    paths.has(path) || paths.has(realPathIn(repository.files, path));
+  const named = (options.variables ?? []).flatMap((option) => ("file" in option ? resolve(option.file) : []));
+  let reached = named.some((file) => isAmong(difference.files, file));
+  let evaluating = false;
+  const watched = (tree: ConfinedTree): ConfinedTree => ({
+    ...tree,
+    read(path) {
+      reached ||= isAmong(difference.files, resolve(tree.root, path));
+      return tree.read(path);
+    },
+    list(path) {
+      const dir = resolve(tree.root, path);
+      reached ||= isAmong(evaluating ? difference.listings : difference.modules, dir);
+      return tree.list(path);
+    },
+  });
+  try {
+    await refusingOverflow(async () => {
+      if (terragrunt && repository.unit(terragrunt).remote) {
+        // Its code is not at hand, and may read any of the unit's own files.
+        reached ||= [...difference.files].some((file) => isWithin(terragrunt, file));
+        readUnit(watched(base.after(terragrunt)), terragrunt, options.environment ?? process.env).assignments(
+          new Map(),
+          [],
+        );
+        return;
+      }
+      const project = await openProject({
+        ...options,
+        downloads: undefined,
+        base: { ...withoutOldSide(base), after: (dir) => watched(base.after(dir)) },
+      });
+      readSettings(settingsTree(project));
+      evaluating = true;
+      if (!reached && sourcesOf(project.root).some((text) => text.includes("file")))
+        Evaluator.create(project).evaluate({ lookup: (reference) => reference });
+    });
+  } catch (error) {
+    // What it had read until then decides. Its error is for a change that reaches it to report.
+    if (!(error instanceof InputError)) throw error;
+  }
+  return reached;
+}
+
+/** What differs from the base: files, the folders whose listings do, and those of them that load other files. */
+type Difference = Readonly<Record<"files" | "listings" | "modules", ReadonlySet<string>>>;
+
 const LOADED = /\.(?:tf|tofu)(?:\.json)?$|(?:[/\\]terraform|\.auto)\.tfvars(?:\.json)?$/;
 
-function differenceOf(base: Base, files: readonly string[]) {
+function differenceOf(base: Base, files: readonly string[]): Difference {
   const [before, now] = [base.before(base.top), base.after(base.top)];
   // A file that comes or goes also changes the listing of the nearest folder that is on both sides.
   const listings = files.flatMap((file) => {
@@ -93,31 +149,4 @@ function foldersIn(files: FileTree, dir: string): string[] {
       realPath(resolve(dir, name)) === resolve(dir, name) ? foldersIn(files, resolve(dir, name)) : [],
     ),
   ];
-}
-
-/** The folders that a recursive run looks at. `withUncalled` adds the modules that nothing calls. */
-export function foldersUnder(
-  repository: Repository,
-  given: readonly string[],
-  base: Base | undefined,
-  withUncalled: boolean,
-): string[] {
-  // A module that has changed in these folders may have its callers outside them, or only examples.
-  const inner = given.filter((dir) => dir !== repository.top);
-  const edited = base?.changed()?.filter((file) => inner.some((dir) => isWithin(dir, file))) ?? [];
-  const callers = [...groupBy(edited, dirname)].flatMap(([dir, files]) => {
-    const loading = repository.loading(dir).map(workingDirOf);
-    const isModule = files.some(isConfigurationFile) && repository.holdsCode(dir);
-    return loading.length === 0 && isModule && withUncalled ? dir : loading;
-  });
-  const found = given.flatMap((dir) => repository.deployments(dir).map(workingDirOf));
-  const uncalled = withUncalled ? given.flatMap((dir) => repository.uncalled(dir)) : [];
-  const dirs = [...new Set([...found, ...callers, ...uncalled])].sort();
-  if (dirs.length === 0 && !base)
-    throw new InputError({
-      summary: "There is no root module in or below this folder.",
-      remedy: "Name a folder that contains Terraform configurations.",
-      place: { file: given[0] ?? "." },
-    });
-  return dirs;
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Assignment, allNodes, type ModuleNode, mentionsIn, reach, type VariableOption } from "../config/index.ts";
 import { type Block, blocksIn, type Expression, expressionsIn } from "../hcl/index.ts";
-import type { EarlyVariable, StateLocation } from "../model/index.ts";
+import { type EarlyVariable, isLocalBackend, type StateLocation } from "../model/index.ts";
 import { isSecretName } from "../schema/index.ts";
 import { initializedBackend, type State } from "../sources/index.ts";
 import type { WorkingDir } from "./working-dir.ts";
@@ -27,7 +27,7 @@ export function stateLocation({ files, unit, engine, invocation }: WorkingDir, o
   const { dir, binary, workspace, environment } = invocation;
   const { root, state, isOwn } = origin;
   const { backend } = root.module;
-  const isLocal = (unit?.remoteState?.type ?? backend?.type ?? "local") === "local";
+  const isLocal = isLocalBackend(unit?.remoteState ?? backend);
   // These two name their workspace themselves, and refuse `default`.
   const hasDefault = backend?.type !== "cloud" && backend?.type !== "remote";
   const initialized = isOwn && backend && !unit ? initializedBackend(files, environment) : undefined;

@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
-import { moduleFileNames, type VariableOption } from "../config/index.ts";
+import type { VariableOption } from "../config/index.ts";
 import type { Engine, FileTree } from "../model/index.ts";
 import {
   type Base,
   detectBinary,
   diskTree,
-  type Environment,
   type Invocation,
   isOnPath,
   openBase,
@@ -40,29 +39,23 @@ export async function openWorkingDir(options: ProjectOptions): Promise<WorkingDi
   return {
     files,
     base,
-    engine: unit ? engineOfUnit(unit, environment) : binary === "tofu" ? "tofu" : "terraform",
+    engine: unit?.engine ?? (binary === "tofu" ? "tofu" : "terraform"),
     unit,
     invocation: { ...invocation, workspace: options.workspace ?? selectedWorkspace(files, environment) },
   };
 }
 
 /** Terragrunt is asked only where it has to fetch the state anyway, or knows more than the files say. */
-async function openUnit(files: FileTree, invocation: Invocation, options: SuggestOptions): Promise<StaticUnit> {
+async function openUnit(files: FileTree, invocation: Invocation, options: ProjectOptions): Promise<StaticUnit> {
   const { dir, environment } = invocation;
   const unit = readUnit(files, dir, environment);
   unit.checkSyntax();
-  if (options.base) requireSource(unit);
+  if (options.base) return requireSource(unit, options.downloads);
   const canAsk = isOnPath("terragrunt", environment) && files.list(".") !== undefined;
   const suffices = () => unit.isComplete || (!unit.remote && !canAsk);
-  if (options.base || (options.state instanceof Uint8Array && suffices())) return unit;
+  if (options.state instanceof Uint8Array && suffices()) return unit;
   const resolved = await during(options, "Reading the unit with terragrunt", () => resolveUnit(invocation));
   return new StaticUnit(files, dir, environment, resolved);
-}
-
-/** Terragrunt prefers OpenTofu. */
-function engineOfUnit(unit: StaticUnit, environment: Environment): Engine {
-  const hasTofuFiles = () => moduleFileNames(unit.files, ".", "tofu").some((name) => /\.tofu(?:\.json)?$/.test(name));
-  return unit.engine ?? (isOnPath("tofu", environment) || hasTofuFiles() ? "tofu" : "terraform");
 }
 
 /** A state can tell which engine is in use where the files could not. */

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { isConfigurationFile, moduleFileNames } from "../../config/index.ts";
 import { type Finding, workingDirOf } from "../../model/index.ts";
-import type { RunScope } from "../../project/index.ts";
+import { type RunScope, remedyForSource } from "../../project/index.ts";
 import { commandLine } from "../../report/index.ts";
 import { type Base, isWithin, realPath } from "../../sources/index.ts";
 import { andOthers, type CheckContext, findingOf } from "./context.ts";
@@ -12,7 +12,7 @@ import { lasting, placeOfAddress } from "./places.ts";
 const OF_TERRAFORM = /\.(?:tf|tofu|tfvars|hcl)(?:\.json)?$/;
 
 /** The deployments that have no old side, or whose code cannot be read. */
-export function unreadDeployments({ unread, repository, base }: RunScope): Finding[] {
+export function unreadDeployments({ unread, repository, base, fetchesModules }: RunScope): Finding[] {
   return unread.map(({ deployment, label, obstacle, init }) => {
     const { name, terragrunt } = deployment;
     const dir = workingDirOf(deployment);
@@ -22,7 +22,7 @@ export function unreadDeployments({ unread, repository, base }: RunScope): Findi
     const [why, summary] = obstacle
       ? [`it cannot be read, as at the base. ${obstacle.summary}`, obstacle.remedy]
       : unit?.remote
-        ? ["its source has to be downloaded.", "Check it against its state, without --base."]
+        ? [`its source ${fetchesModules ? "could not" : "has to"} be downloaded.`, remedyForSource(fetchesModules)]
         : [
             "neither its state nor its old code is available.",
             `${init ? `Run \`${commandLine(init)}\` there, or give` : "Give"} --base.`,

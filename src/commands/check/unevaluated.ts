@@ -77,12 +77,17 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
     const risk =
       first && `may now ${ofKind.length > 0 ? "contain" : "be part of what was"} ${andOthers(first, addresses.length)}`;
     const command = addresses.length > 0 ? confirmingCommand(context, addresses) : undefined;
+    const remedy = remedyFor(suspect, analysis);
     findings.push(
       risk || rekeyed
-        ? context.finding("unevaluated-block", { place, ...describeRisk(suspect, risk, command), addresses }, change)
+        ? context.finding(
+            "unevaluated-block",
+            { place, ...describeRisk(suspect, remedy, risk, command), addresses },
+            change,
+          )
         : context.finding(
             "unchecked",
-            { place, ...describeUnchecked(suspect), addresses: [configAddress(address)] },
+            { place, ...describeUnchecked(suspect, remedy), addresses: [configAddress(address)] },
             change,
           ),
     );
@@ -132,27 +137,33 @@ function lackOf(suspect: Suspect): string {
   return `${lack}${needs.length > 0 ? `: it ${describeNeeds(needs)}` : ""}.`;
 }
 
-function remedyFor(suspect: Suspect): string {
-  if (isUninstalled(suspect)) return "Run with --fetch-modules, or check with --plan.";
+function remedyFor(suspect: Suspect, { scope }: Analysis): string {
+  if (isUninstalled(suspect))
+    return scope.fetchesModules ? "Check with --plan." : "Run with --fetch-modules, or check with --plan.";
   return `${suspect.needs.length > 0 ? "Supply what it needs, or check" : "Check"} with --state or --plan.`;
 }
 
-function describeRisk(suspect: Suspect, risk: string | undefined, command: string | undefined): Description {
+function describeRisk(
+  suspect: Suspect,
+  remedy: string,
+  risk: string | undefined,
+  command: string | undefined,
+): Description {
   const { address, doubt } = suspect;
   const confirm = command ? " If you mean to destroy it, say so with a removed block or --destroy." : "";
   return {
     message: `${configAddress(address)} ${risk ?? `may have instances at new addresses: ${doubt}`}. ${lackOf(suspect)}`,
     fix: {
-      summary: `${remedyFor(suspect)} If something has moved, add a moved block for each address.${confirm}`,
+      summary: `${remedy} If something has moved, add a moved block for each address.${confirm}`,
       command,
     },
   };
 }
 
-function describeUnchecked(suspect: Suspect): Description {
+function describeUnchecked(suspect: Suspect, remedy: string): Description {
   return {
     message: `${configAddress(suspect.address)}: ${suspect.doubt}. ${lackOf(suspect)}`,
-    fix: { summary: remedyFor(suspect) },
+    fix: { summary: remedy },
   };
 }
 

@@ -93,7 +93,7 @@ export async function openKnownStates(options: PruneOptions): Promise<KnownState
   const blocks = own
     .flatMap(({ project }) => [...ownBlocks(project).values()])
     .filter(({ shared }) => modules || !shared);
-  const loading = [...new Set(blocks.map(({ realFile }) => realFile))].flatMap((file) => repository.loading(file));
+  const loading = repository.loading(blocks.map(({ realFile }) => realFile));
   const known = new Set([dir, ...choices.map((choice) => choice.options.dir)]);
   const others: KnownState[] = [];
   for (const other of new Set(loading.map(workingDirOf))) {

@@ -79,7 +79,7 @@ class Surroundings {
 
     const callers = new Map<string, string[]>();
     const callersOf = (called: string) => entryOf(callers, called, () => this.#repository.callersOf(called));
-    const loading = this.#repository.loading(dir);
+    const loading = this.#repository.loading([dir]);
     const deployments = (loading.length > 0 ? loading : this.#repository.deploymentsOf(dir)).flatMap((one) =>
       this.#opened(one, draft),
     );
@@ -91,7 +91,7 @@ class Surroundings {
         ...new Set([
           ...callersOf(called),
           ...this.#repository
-            .loading(called)
+            .loading([called])
             .flatMap(({ root, terragrunt }) => (root === called && terragrunt ? terragrunt : [])),
         ]),
       ],
@@ -111,7 +111,7 @@ class Surroundings {
   /** The same setting, with the deployments that load any of these files by a link. */
   widenedTo(files: readonly string[]): Setting {
     const { draft, deployments } = this.setting;
-    const others = files.flatMap((file) => this.#repository.loading(file)).flatMap((one) => this.#opened(one, draft));
+    const others = this.#repository.loading(files).flatMap((one) => this.#opened(one, draft));
     return { ...this.setting, deployments: [...new Set([...deployments, ...others])] };
   }
 
@@ -171,10 +171,7 @@ class Surroundings {
     const doubts = [
       unset !== undefined && `some of its variables are set outside any file, such as var.${unset}`,
       (backend?.type === "cloud" || backend?.type === "remote") && "its workspace may set variables",
-      !hasOwnInputs &&
-        backend !== undefined &&
-        backend.type !== "local" &&
-        "the pipeline that applies it may set another value",
+      !hasOwnInputs && !isLocalBackend(backend) && "the pipeline that applies it may set another value",
       !hasOwnInputs && optionalVariableFiles(files).length > 0 && "a variable file may set another value",
       deployment.signal === "folder" &&
         /(?:^|[/\\])(?:modules|terraform-[^/\\]+)(?:[/\\]|$)/.test(relative(dirname(this.#repository.top), root)) &&

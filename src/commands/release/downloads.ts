@@ -16,7 +16,7 @@ export function changedDownloads(comparisons: Comparisons): Diagnostic[] {
   const failed = [...comparisons.values()].flatMap(({ warnings }) => warnings);
   const unseen = Array.from(distinct, ([change, { name, origin }]) => ({
     summary: `module.${name} goes ${change}, and what moves inside it is not compared.`,
-    remedy: "Pass --fetch-modules, or read that module's upgrade notes.",
+    remedy: `${failed.length > 0 ? "Read" : "Pass --fetch-modules, or read"} that module's upgrade notes.`,
     place: placeOf(origin),
   }));
   return [...distinctBy(failed, (warning) => JSON.stringify(warning)), ...unseen];

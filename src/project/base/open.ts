@@ -2,7 +2,14 @@ import { relative, resolve } from "node:path";
 import { moduleFileNames, readAssignments, refusingOverflow, type VariableOption } from "../../config/index.ts";
 import type { Evaluation } from "../../evaluate/index.ts";
 import { type FileTree, InputError, missing, type Reference, realPathIn } from "../../model/index.ts";
-import { type Base, type Environment, installedModules, isWithin, realPath } from "../../sources/index.ts";
+import {
+  type Base,
+  type Environment,
+  installedModules,
+  isWithin,
+  type ModuleDownloads,
+  realPath,
+} from "../../sources/index.ts";
 import { type Fetched, loadFetched } from "../downloads.ts";
 import { type Configuration, Evaluator } from "../evaluator.ts";
 import { UNIT_FILES } from "../terragrunt/config.ts";
@@ -23,15 +30,17 @@ export async function evaluateBase(
   project: Pick<Configuration, "files" | "root" | "engine" | "workspace"> & { readonly unit: StaticUnit | undefined },
   environment: Environment,
   variables: readonly VariableOption[],
+  downloads: ModuleDownloads | undefined,
   fetched?: Fetched,
 ): Promise<BaseConfig | undefined> {
   const { files: now, root: current, engine, workspace } = project;
   const own = project.unit?.ownFiles ?? now;
   const folder = withLocalFiles(base.before(own.root), own, unversioned(base, own, variables));
-  const unit = project.unit && unitAtBase(base, folder, own, environment);
+  const written = project.unit && unitAtBase(base, folder, own, environment);
+  const unit = written && (await requireSource(written, downloads));
   const installed = installedModules(now, environment);
-  const downloads = installed.flatMap(({ key, source, dir }) => (key === "" || source.startsWith(".") ? [] : dir));
-  const files = withLocalFiles(unit?.files ?? folder, now, downloads);
+  const installedDirs = installed.flatMap(({ key, source, dir }) => (key === "" || source.startsWith(".") ? [] : dir));
+  const files = withLocalFiles(unit?.files ?? folder, now, installedDirs);
   if (moduleFileNames(files, ".", engine).length === 0) return undefined;
 
   return atBase(base, () => {
@@ -86,9 +95,7 @@ async function atBase<T>({ name }: Pick<Base, "name">, read: () => T): Promise<T
 function unitAtBase(base: Base, before: FileTree, now: FileTree, environment: Environment): StaticUnit | undefined {
   if (!UNIT_FILES.some((name) => before.read(name)) && !stackPartAt(before, before.root, environment)) return undefined;
   const ignored = (path: string) => (isNew(base, realPathIn(now, path)) ? undefined : now.read(path));
-  const unit = readUnit({ ...before, read: (path) => before.read(path) ?? ignored(path) }, before.root, environment);
-  requireSource(unit);
-  return unit;
+  return readUnit({ ...before, read: (path) => before.read(path) ?? ignored(path) }, before.root, environment);
 }
 
 function isNew(base: Base, file: string): boolean {

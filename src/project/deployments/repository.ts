@@ -63,33 +63,40 @@ export class Repository {
   }
 
   /**
-   * Each deployment whose module tree loads, or may load, a module's folder or a file, which need not exist yet.
-   * A folder that may be a root module counts here, although `deployments` leaves it out.
+   * Each deployment whose module tree loads, or may load, any of some modules' folders or files, which need not exist yet.
+   * A folder that may be a root module counts here, although `deployments` leaves it out. `among` are the only root
+   * modules and units to look at.
    */
-  loading(path: string): Deployment[] {
-    const real = realPathIn(this.files, path);
-    const isFolder = this.files.list(real) !== undefined;
-    const home = isFolder ? real : dirname(real);
+  loading(paths: readonly string[], among?: ReadonlySet<string>): Deployment[] {
+    const real = [...new Set(paths)].map((path) => realPathIn(this.files, path));
+    const dirs = new Set(real.filter((path) => this.files.list(path) !== undefined));
+    const files = new Set(real.filter((path) => !dirs.has(path)));
+    const homes = new Set([...dirs, ...Array.from(files, (file) => dirname(file))]);
+    if (homes.size === 0) return [];
     const holds = memoize(
-      ({ dir, links }: Folder) => dir === home || links.some((link) => (isFolder ? dirname(link) : link) === real),
+      ({ dir, links }: Folder) => homes.has(dir) || links.some((link) => files.has(link) || dirs.has(dirname(link))),
     );
+    const isAsked = ({ dir }: Folder | StaticUnit) => among?.has(dir) ?? true;
     const mayLoad = (root: Folder) => this.#calls.mayReach(root, holds);
     const loadsWith = (root: Folder, inputs: () => Inputs) =>
       [...this.#calls.loadedBy(root, this.#calls.computesSources(root) ? inputs() : UNKNOWN_INPUTS)].some(holds);
 
     const ofRoots = this.#folders
       .all()
-      .filter((root) => root.isModule && mayLoad(root) && this.#isRoot(root) !== false)
+      .filter((root) => root.isModule && isAsked(root) && mayLoad(root) && this.#isRoot(root) !== false)
       .flatMap((root) =>
         this.#ofRoot(root).filter(({ workspace, varFiles }) =>
           loadsWith(root, () => inputsFrom(root, workspace, varFiles, this.#environment)),
         ),
       );
-    const ofUnits = this.#units.all().filter((unit) => {
-      if (holds(this.#folders.at(unit.dir)) || unit.template === home) return true;
-      const root = this.#assembled(unit);
-      return mayLoad(root) && loadsWith(root, () => inputsOfUnit(unit, root));
-    });
+    const ofUnits = this.#units
+      .all()
+      .filter(isAsked)
+      .filter((unit) => {
+        if (holds(this.#folders.at(unit.dir)) || homes.has(unit.template ?? "")) return true;
+        const root = this.#assembled(unit);
+        return mayLoad(root) && loadsWith(root, () => inputsOfUnit(unit, root));
+      });
     return [...ofRoots, ...ofUnits.flatMap(this.#ofUnit)];
   }
 

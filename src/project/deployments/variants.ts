@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { distinctBy, groupBy, object, only, type Signal } from "../../model/index.ts";
+import { distinctBy, groupBy, isLocalBackend, object, only, type Signal } from "../../model/index.ts";
 import { type Environment, isWithin } from "../../sources/index.ts";
 import { entryIn, stringIn, valuesAt } from "../static-values.ts";
 import { backendOf, hostedName, isHosted, placeOfStates, placeSettings } from "./backend.ts";
@@ -47,7 +47,7 @@ export function variantsOf(folders: Folders, root: Folder, environment: Environm
     ? []
     : fileNames.filter((name) => !taken.has(name));
   // With no backend file, a pipeline may still complete a partial backend for each.
-  const isCompleted = backend && backend.type !== "local" && backends.size === 0 && !placeOfStates(backend);
+  const isCompleted = backend && !isLocalBackend(backend) && backends.size === 0 && !placeOfStates(backend);
   const sharing = groupBy(fileNames, (name) => closest(name, backends));
   const shareBackend = !isCompleted && [...sharing.values()].some((names) => names.length > 1);
   const ofFiles = left.map((name): Variant => {

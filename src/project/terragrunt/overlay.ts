@@ -28,6 +28,22 @@ export function withCopy(files: FileTree, from: string, to: string): FileTree {
   };
 }
 
+/** A tree that has another one in place of the folder `at`. */
+export function withMounted(files: FileTree, at: string, mounted: FileTree): FileTree {
+  const routed =
+    <T>(use: (tree: FileTree, path: string) => T) =>
+    (path: string) => {
+      const absolute = resolve(files.root, path);
+      return isWithin(at, absolute) ? use(mounted, relative(at, absolute)) : use(files, path);
+    };
+  return {
+    ...files,
+    read: routed((tree, path) => tree.read(path)),
+    list: routed((tree, path) => tree.list(path)),
+    hides: routed((tree, path) => tree.hides?.(path) ?? false),
+  };
+}
+
 /** A tree with more files, by absolute path, in place of any that are there. They are made when first needed. */
 export function withFiles(files: FileTree, texts: () => ReadonlyMap<string, string>): FileTree {
   return {

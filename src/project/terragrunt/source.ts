@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { moduleFileNames } from "../../config/index.ts";
-import { type FileTree, isUnknown, realPathIn, type Value } from "../../model/index.ts";
+import { type FileTree, isUnknown, type ModuleSource, realPathIn, type Value } from "../../model/index.ts";
 import { branchesOf, knownStart } from "../static-values.ts";
 import { repositoryTop } from "./functions.ts";
 
@@ -38,6 +38,13 @@ function folderOf(files: FileTree, dir: string, source: Value): SourceFolder | u
   if (!folder || moduleFileNames(files, folder, "tofu").length === 0 || files.read(join(folder, "terragrunt.hcl")))
     return undefined;
   return { dir: realPathIn(files, folder), pinned: true };
+}
+
+/** A unit's source as a module call would have it. Only the address of a registry's module is spelled otherwise. */
+export function asModuleSource(source: string): ModuleSource {
+  const [, host, path, query] = /^tfr:\/\/([^/]*)\/([^?]*)\??(.*)$/.exec(source) ?? [];
+  if (path === undefined) return { source, version: undefined };
+  return { source: host ? `${host}/${path}` : path, version: new URLSearchParams(query).get("version") ?? undefined };
 }
 
 /** Whether Terragrunt makes a path anew, so that what is written there is lost. */

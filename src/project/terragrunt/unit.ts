@@ -11,13 +11,20 @@ import {
   rootedAt,
   type Value,
 } from "../../model/index.ts";
-import { type Environment, isWithin, type ResolvedUnit } from "../../sources/index.ts";
+import {
+  type Download,
+  type Environment,
+  isOnPath,
+  isWithin,
+  type ModuleDownloads,
+  type ResolvedUnit,
+} from "../../sources/index.ts";
 import { entryIn, knownStart, stringIn, textAt } from "../static-values.ts";
 import { lacksValues, readConfig, UNIT_FILES, type UnitConfig, withRendered } from "./config.ts";
 import { generatedFiles } from "./generate.ts";
 import { extraArguments, extraEnvironment, NULLS_FILE, nullInputs, unitAssignments } from "./inputs.ts";
-import { withCopy, withFiles } from "./overlay.ts";
-import { isGenerated, type SourceFolder, sourceFolder } from "./source.ts";
+import { withCopy, withFiles, withMounted } from "./overlay.ts";
+import { asModuleSource, isGenerated, type SourceFolder, sourceFolder } from "./source.ts";
 import { stackPartAt } from "./stack.ts";
 
 /** A Terragrunt unit as its files alone tell it. Each part is read when first asked for. Paths are absolute. */
@@ -29,20 +36,23 @@ export class StaticUnit {
   readonly stack: string | undefined;
   /** The folder that its stack copies to make it. */
   readonly template: string | undefined;
+  readonly #given: FileTree;
   readonly #files: FileTree;
   readonly #file: string;
   readonly #environment: Environment;
   readonly #config: UnitConfig;
   readonly #resolved: ResolvedUnit | undefined;
+  readonly #download: Download | undefined;
   #source: SourceFolder | null | undefined;
   #generated: Map<string, string | undefined> | undefined;
   #assembled: FileTree | undefined;
 
-  constructor(files: FileTree, dir: string, environment: Environment, resolved?: ResolvedUnit) {
+  constructor(files: FileTree, dir: string, environment: Environment, resolved?: ResolvedUnit, download?: Download) {
     const part = stackPartAt(files, dir, environment);
     this.dir = dir;
     this.stack = part?.stack;
     this.template = part?.template;
+    this.#given = files;
     this.#files = part?.files ?? files;
     this.#file =
       UNIT_FILES.map((name) => join(dir, name)).findLast((file) => this.#files.read(file)) ??
@@ -52,6 +62,14 @@ export class StaticUnit {
     this.includes = includes;
     this.#config = resolved ? withRendered(config, resolved.rendered) : config;
     this.#resolved = resolved;
+    this.#download = download;
+  }
+
+  /** The same unit with its remote source in `files`. `undefined` where that is not known, or the download fails. */
+  async downloaded(downloads: ModuleDownloads): Promise<StaticUnit | undefined> {
+    const source = this.#sourceValue();
+    const download = typeof source === "string" && (await downloads.get(asModuleSource(source), this.engine));
+    return download ? new StaticUnit(this.#given, this.dir, this.#environment, undefined, download) : undefined;
   }
 
   /** Discovery takes a file with a syntax error for unknown. To open the unit, the error has to be named. */
@@ -85,7 +103,7 @@ export class StaticUnit {
 
   /**
    * The root module as Terragrunt would assemble it: the unit's own files over the source's, and the generated ones over
-   * both. If the unit is `remote`, the source's files are not there.
+   * both. If the unit is `remote`, the source's files are there only once it is downloaded.
    */
   get files(): FileTree {
     this.#assembled ??= withFiles(this.#withDataDir(this.#copied()), () => this.generated);
@@ -114,11 +132,13 @@ export class StaticUnit {
     return stringIn(entryIn(entryIn(this.#config, "remote_state"), "encryption"), "key_provider") !== undefined;
   }
 
-  /** The program that the unit or the environment chooses. Without one, Terragrunt runs `tofu` if it is installed. */
-  get engine(): Engine | undefined {
+  /** Unless the unit or the environment chooses a program, Terragrunt prefers OpenTofu. */
+  get engine(): Engine {
     const { TG_TF_PATH, TERRAGRUNT_TFPATH } = this.#environment;
     const program = TG_TF_PATH || TERRAGRUNT_TFPATH || this.program || this.#resolved?.program;
-    return program ? engineOf(program) : undefined;
+    if (program) return basename(program).includes("tofu") ? "tofu" : "terraform";
+    const hasTofuFiles = () => moduleFileNames(this.files, ".", "tofu").some((name) => /\.tofu(?:\.json)?$/.test(name));
+    return isOnPath("tofu", this.#environment) || hasTofuFiles() ? "tofu" : "terraform";
   }
 
   get workspace(): string {
@@ -219,6 +239,11 @@ export class StaticUnit {
 
   #copied(): FileTree {
     if (this.#resolved) return rootedAt(this.#files, this.#resolved.workingDir);
+    if (this.#download) {
+      const copy = join(this.dir, ".terragrunt-cache", "source");
+      const root = join(copy, this.#download.dir);
+      return rootedAt(withCopy(withMounted(this.#files, copy, this.#download.files), this.dir, root), root);
+    }
     if (this.remote || this.root === this.dir) return rootedAt(this.#files, this.dir);
     return rootedAt(withCopy(this.#files, this.dir, this.root), this.root);
   }
@@ -227,10 +252,6 @@ export class StaticUnit {
     this.#generated ??= generatedFiles(this.#config, this.#copied());
     return this.#generated;
   }
-}
-
-function engineOf(program: string): Engine {
-  return basename(program).includes("tofu") ? "tofu" : "terraform";
 }
 
 /** Reads a unit and starts nothing. What would take a command, a dependency's outputs or a missing file is unknown. */

@@ -114,9 +114,59 @@ for (const binary of ["terraform", "tofu"]) {
 
       rmSync(join(origin, ".git"), { recursive: true });
       expect(await checked(dir, options)).toMatchObject({
-        unchecked: [{ addresses: ["module.app"] }],
+        unchecked: [{ addresses: ["module.app"], fix: { summary: "Check with --plan." } }],
         warnings: [{ summary: "terraform could not download module.app." }],
       });
+    });
+
+    const unit = (source, inputs = 'inputs = { name = "shop" }') =>
+      `terraform {\n  source = "${source}"\n}\nterraform_binary = "terraform"\n${inputs}\n`;
+    const ofUnits = (environment = {}) => ({ ...fetching(environment), binary: undefined, recursive: true });
+    const RENAMED = { from: "terraform_data.topic", to: "terraform_data.billing" };
+
+    test("compares the two sources of a Terragrunt unit, and puts the block beside terragrunt.hcl", async () => {
+      const inFolder = ({ "main.tf": text }) => ({
+        "modules/app/main.tf": 'variable "name" {}\nmodule "inner" {\nsource = "../inner"\nname = var.name\n}\n',
+        "modules/inner/main.tf": text,
+      });
+      const { dir: origin } = published({ "1.0.0": inFolder(VERSIONS["1.0.0"]), "2.0.0": inFolder(VERSIONS["2.0.0"]) });
+      const at = (ref) => ({ "live/terragrunt.hcl": unit(`git::${pathToFileURL(origin)}//modules/app?ref=${ref}`) });
+      const dir = repositoryWith(at("v1.0.0"));
+      commit(dir, at("v2.0.0"));
+      const options = ofUnits();
+      const { findings, unchecked } = await checked(dir, options);
+      expect([findings, unchecked]).toMatchObject([[{ fix: { blocks: { file: "live/moved.tf" } } }], []]);
+      expect(findings[0].fix.blocks.text).toContain("module.inner.terraform_data.billing");
+      writeFiles(dir, { "live/moved.tf": findings[0].fix.blocks.text });
+      expect(await checked(dir, options)).toMatchObject({ passed: true, unchecked: [] });
+
+      expect((await checked(dir, { ...options, fetchModules: false })).unchecked).toMatchObject([
+        { fix: { summary: expect.stringContaining("--fetch-modules") } },
+      ]);
+      commit(dir, at("v3.0.0"));
+      expect((await checked(dir, options)).unchecked).toMatchObject([
+        {
+          message: "live: its source could not be downloaded.",
+          fix: { summary: expect.not.stringContaining("fetch") },
+        },
+      ]);
+    });
+
+    test("takes a unit's source from a registry", async () => {
+      const { requests: _, ...environment } = await registry();
+      const at = (version) => ({ "terragrunt.hcl": unit(`tfr://registry.test/acme/app/null?version=${version}`) });
+      const dir = repositoryWith(at("1.0.0"));
+      commit(dir, at("2.0.0"));
+      expect((await checked(dir, { ...ofUnits(environment), recursive: false })).moves).toMatchObject([RENAMED]);
+    });
+
+    test("reaches a unit with a remote source through a file that only its inputs read", async () => {
+      const code = `variable "keys" { type = set(string) }\n${block("terraform_data.a", "for_each = var.keys")}`;
+      const { source } = published({ "1.0.0": { "main.tf": code } });
+      const text = `terraform {\n${source("v1.0.0")}\n}\ninputs = jsondecode(file("../keys.json"))\n`;
+      const dir = repositoryWith({ "live/terragrunt.hcl": text, "keys.json": '{"keys": ["a", "b"]}' });
+      commit(dir, { "keys.json": '{"keys": ["a"]}' });
+      expect((await checked(dir, ofUnits())).destroyed).toMatchObject([{ address: 'terraform_data.a["b"]' }]);
     });
   });
 }

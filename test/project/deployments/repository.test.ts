@@ -355,7 +355,7 @@ test("units are found, and not what they include, run or are copied from", () =>
 describe("the deployments that load", () => {
   const namesLoading = (files, path) => {
     const { top, now } = open(files);
-    return now.loading(join(top, path)).map(({ name }) => name);
+    return now.loading([join(top, path)]).map(({ name }) => name);
   };
   const FILES = {
     "modules/outer/main.tf": call('"../inner"'),
