@@ -32,7 +32,10 @@ function staying(stays: (matching: Matching, target: NewInstance, old: OldObject
 }
 
 function moving(rule: Rule, oncePerPass = false): Step {
-  return { decide: (matching, targets) => accept(matching, rule(matching, targets)), oncePerPass };
+  // A rule may also show that an object is where it was.
+  const decisionOf = (claim: Decision): Decision =>
+    claim.old === claim.target.atAddress ? { ...claim, evidence: [...BY_ADDRESS, ...claim.evidence] } : claim;
+  return { decide: (matching, targets) => accept(matching, rule(matching, targets)).map(decisionOf), oncePerPass };
 }
 
 const CREATING: Step = {

@@ -55,6 +55,28 @@ describe("ships", () => {
     ).toEqual(only({ blocks: ['aws_backup.b["enabled"] -> aws_backup.b[0]'] }));
   });
 
+  test("a whole call whose toggle changes along with the value that sets it, though it has a twin", async () => {
+    const files = (toggle, kinds) => ({
+      "main.tf":
+        inputs("os") +
+        kinds
+          .map((kind, at) => `module "app${at}" {\nsource = "./app"\nos = "os-${at}"\n${toggle(kind)}\n}\n`)
+          .join(""),
+      "app/main.tf":
+        inputs("os") +
+        block("acme_monitor.main", 'kind = "web"') +
+        block("acme_app.main", "name = var.os", "key = acme_monitor.main.id"),
+    });
+    const { blocks, rekeyed } = await changes(
+      files((kind) => `for_each = toset(var.os == "${kind}" ? ["on"] : [])`, ["linux", "container"]),
+      files((kind) => `count = var.os == "${kind}" ? 1 : 0`, ["linux", "linux-container"]),
+    );
+    expect({ blocks, rekeyed }).toEqual({
+      blocks: [0, 1].map((at) => `module.app${at}["on"] -> module.app${at}[0]`),
+      rekeyed: [],
+    });
+  });
+
   test("a call that gains a count", async () => {
     const call = (count) => `module "dns" {\n${count}\nsource = "acme/dns/aws"\n}\n`;
     expect(await changes(call(""), optional("on", true) + call("count = var.on ? 1 : 0"))).toEqual(
