@@ -436,3 +436,17 @@ describeWith("terraform", "verify", () => {
     for (const dir of roots) expect(await verify({ dir })).toMatchObject({ passed: true, moves: [] });
   });
 });
+
+test("a lone variable file is asked about, until it is named or listed for the state", async () => {
+  const top = repositoryWith();
+  const files = { "main.tf": USERS + byKey(), "prod.tfvars": given([ALICE]) };
+  writeFiles(top, { ...files, "terraform.tfstate": state("own", [ALICE]) });
+  expect((await suggested(top, ".")).report).toMatchObject({
+    moves: [],
+    questions: [{ needs: expect.arrayContaining([{ kind: "var-file", name: "prod.tfvars" }]) }],
+  });
+  const blocks = [`moved.tf x_user.u[0] x_user.u["${ALICE}"]`];
+  expect(await suggested(top, ".", { variables: [{ file: join(top, "prod.tfvars") }] })).toMatchObject({ blocks });
+  tfmoved(top, ["deployments", "--write"]);
+  expect(await suggested(top, ".")).toMatchObject({ blocks });
+});
