@@ -23,6 +23,8 @@ export interface PairAnswer extends About {
   /** The root module that declares `to`. Without it, the object's own. */
   readonly toRoot?: string;
   readonly accepted?: Acceptance;
+  /** Set where a script that has not run yet makes this saved move, and so shows that it has not outlived its object. */
+  readonly pending?: true;
 }
 
 /** A decision of the user's: from a flag, the wizard or `.tfmoved.json`. */

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import { type Backend, type Deployment, type FileTree, groupBy, isLocalBackend, only } from "../model/index.ts";
 import {
   type Base,
@@ -8,14 +8,11 @@ import {
   type Environment,
   initializedBackend,
   isFile,
-  isWithin,
   localStatePath,
   localWorkspaces,
-  readScripts,
   realPath,
   selectedWorkspace,
   topOf,
-  type WrittenScript,
 } from "../sources/index.ts";
 import { Repository } from "./deployments/repository.ts";
 import type { SuggestOptions } from "./options.ts";
@@ -172,16 +169,4 @@ export function repositoryAround(
 ): Repository {
   const top = base?.top ?? topOf(dirs);
   return new Repository(base?.after(top) ?? diskTree(top), top, environment);
-}
-
-/** The scripts that may be about a folder. They are saved where tfmoved was run: in it, beside it, or above it. */
-export function scriptsAround(dir: string, top: string): WrittenScript[] {
-  const disk = diskTree(dir);
-  const above = dirname(dir);
-  const folders = new Set([dir, above, process.cwd()]);
-  for (let folder = above; isWithin(top, folder) && folder !== dirname(folder); folder = dirname(folder))
-    folders.add(folder);
-  for (const { name, kind } of (isWithin(top, above) && disk.list(above)) || [])
-    if (kind === "directory") folders.add(resolve(above, name));
-  return [...folders].flatMap((folder) => readScripts(disk, folder));
 }

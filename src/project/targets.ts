@@ -28,6 +28,7 @@ import { type Covered, type Opened, openChoice, withAnswers } from "./opened.ts"
 import { NO_STATE } from "./project.ts";
 import { reachOf } from "./reach.ts";
 import { isStray, READ_AT_ONCE, readStates } from "./read-states.ts";
+import { scriptsAround, withPendingMarked } from "./scripts.ts";
 import {
   type Choice,
   type FolderRequest,
@@ -38,7 +39,7 @@ import {
   selectIn,
   selectStates,
 } from "./selection.ts";
-import { repositoryAround, scriptsAround } from "./states.ts";
+import { repositoryAround } from "./states.ts";
 import { withSource } from "./unit.ts";
 
 /** One deployment of a run, with what the flags add to its settings. */
@@ -258,7 +259,9 @@ export class RunScope {
 
   #targetOf(opened: Opened): Target {
     const ignored = (this.#request.ignore ?? []).map((rule) => parseEquivalence(rule));
-    return { ...opened, scope: this, equivalences: [...opened.equivalences, ...ignored] };
+    const hasMoves = opened.answers.some(({ kind }) => kind === "move");
+    const answers = hasMoves ? withPendingMarked(opened, this.scripts(opened.project.location.dir)) : opened.answers;
+    return { ...opened, scope: this, answers, equivalences: [...opened.equivalences, ...ignored] };
   }
 }
 

@@ -294,6 +294,27 @@ describe("saved answers", () => {
     expect((await outcome(dir)).moves).toEqual({});
   });
 
+  test("a swap of objects with no ID stays in its script until that has run", async () => {
+    const objects = {
+      "x_a.p": { id: "-", size: 1 },
+      "x_a.q": { id: "-", size: 1 },
+      "x_b.old": { name: "orders-queue" },
+    };
+    const dir = project(objects, block("x_a.p") + block("x_a.q") + block("x_b.new", 'name = "orders-queue"'));
+    const write = (...flags) => {
+      const { stderr } = tfmoved(dir, ["suggest", "--format", "script", "--write", ...flags]);
+      return { stderr, script: readFileSync(join(dir, "tfmoved-move.sh"), "utf8") };
+    };
+    const { script } = write("--move", "x_a.p=x_a.q", "--move", "x_a.q=x_a.p");
+    expect(script).toContain("'x_a.q'");
+    expect(write()).toEqual({ script, stderr: expect.not.stringContaining("skipped") });
+
+    const { "x_b.old": queue, ...swapped } = objects;
+    const state = JSON.parse(stateOf({ ...swapped, "x_b.new": queue }));
+    writeFileSync(join(dir, "terraform.tfstate"), JSON.stringify({ ...state, serial: state.serial + 1 }));
+    expect((await outcome(dir)).moves).toEqual({});
+  });
+
   test("those written by hand act, and those about nothing are harmless", async () => {
     const dir = twins(["a", "b"], ["x", "y"]);
     save(dir, {

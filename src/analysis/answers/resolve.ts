@@ -113,7 +113,8 @@ function validClaims({ objects, instances, root }: Sides, answers: readonly Answ
     const { answer, entry, to } = claim;
     const own = answer.object && digest(entry);
     if (own && own !== answer.object) return [];
-    const current = !answer.saved || (own ? namesakes?.get(own)?.length === 1 : false);
+    const isPending = answer.kind === "move" && answer.pending;
+    const current = !answer.saved || isPending || (own ? namesakes?.get(own)?.length === 1 : false);
     if (answer.kind === "destroy") return [{ ...claim, root, id: "", current }];
 
     const ids = to.map(formatAddress);

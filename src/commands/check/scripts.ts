@@ -1,7 +1,8 @@
-import { type Analysis, occupants } from "../../analysis/index.ts";
+import { occupants } from "../../analysis/index.ts";
 import { type Between, type Finding, type FromTo, formatAddress } from "../../model/index.ts";
 import { simulate } from "../../moves/index.ts";
-import { realPath, scriptedMoves, scriptProgress, stateInScript, type WrittenScript } from "../../sources/index.ts";
+import { pendingScripts } from "../../project/index.ts";
+import { realPath, scriptedMoves, type WrittenScript } from "../../sources/index.ts";
 import { andOthers, type CheckContext } from "./context.ts";
 export interface Scripted {
   readonly file: string;
@@ -13,23 +14,11 @@ export interface Scripted {
 export function scriptedObjects(context: CheckContext): Map<string, Scripted> {
   const { analysis, moves, questions } = context;
   if (moves.length + questions.length === 0) return new Map();
-  const { project, scope, label, deployment } = analysis;
   return new Map(
-    scope.scripts(project.location.dir).flatMap((script) => {
-      const index = [label.environment, deployment.name]
-        .map((name) => stateInScript(script, project.location, name))
-        .find((found) => found !== undefined);
-      const made = index !== undefined && isPending(analysis, script, index) ? movesMadeBy(script, index, context) : [];
-      return made.map(({ from, answer }) => [from, { file: script.file, answer }] as const);
-    }),
+    pendingScripts(analysis, analysis.scope.scripts(analysis.project.location.dir)).flatMap(({ script, index }) =>
+      movesMadeBy(script, index, context).map(({ from, answer }) => [from, { file: script.file, answer }] as const),
+    ),
   );
-}
-
-/** A script that an earlier change left behind may make the very same moves, of other objects. */
-function isPending({ project: { base, state, stateless } }: Analysis, script: WrittenScript, index: number): boolean {
-  if (!stateless) return scriptProgress(script, index, state) === "pending";
-  const [before, now] = [base?.before(base.top), base?.after(base.top)].map((files) => files?.read(script.file));
-  return now !== undefined && !(before && Buffer.compare(before, now) === 0);
 }
 
 /** None, if it takes any object astray or leaves out a move that only a script can make. */
