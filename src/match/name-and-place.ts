@@ -1,5 +1,12 @@
 import { type Agreement, type Assessment, type Conflict, pathsOf, Strength } from "../compare/index.ts";
-import { type AttributePath, structureOf } from "../model/index.ts";
+import {
+  type AttributePath,
+  hasWildcard,
+  isSequence,
+  type StoredObject,
+  spellSymbolic,
+  structureOf,
+} from "../model/index.ts";
 import {
   isCapacity,
   isContent,
@@ -44,7 +51,7 @@ export function agreedName(
 }
 
 /** Beside a name, any other word may be the zone, namespace or parent in which the name is unique. */
-export function mayPlace({ address, object }: OldObject, path: AttributePath): boolean {
+export function mayPlace({ address, object }: Pick<OldObject, "address" | "object">, path: AttributePath): boolean {
   const { type } = address.resource;
   if (isTag(path) || isDescriptive(path) || isCapacity(path) || isMerelyUsed(path, type) || isContent(path, type))
     return false;
@@ -91,4 +98,19 @@ export function hasNamesake(pool: Pool, target: NewInstance, old: OldObject): bo
     pool.someHolder(name, (other) => other !== old && keepsNameAndPlace(other, pool.assessGroup(group, other))) ||
     pool.claimants(old).some((rival) => rival !== group && keepsNameAndPlace(old, pool.assessGroup(rival, old)))
   );
+}
+
+/** Equal for two declarations of one real thing: its own name and all that may place it. `undefined` if they are not known. */
+export function nameAndPlaceOf(object: StoredObject): string | undefined {
+  const { address, attributes, provider } = object;
+  const { type } = address.resource;
+  const placing = [...attributes.entries].filter(([name, value]) => {
+    const isSet = typeof value === "number" || typeof value === "boolean";
+    return isSet
+      ? isPort([name])
+      : name === "metadata" || (!isSequence(value) && mayPlace({ address, object }, [name]));
+  });
+  const isNamed = placing.some(([name]) => name === "metadata" || isOwnName([name], type));
+  if (!isNamed || placing.some(([, value]) => hasWildcard(value))) return undefined;
+  return JSON.stringify([type, provider, placing.map(([name, value]) => `${name} ${spellSymbolic(value)}`).sort()]);
 }

@@ -343,3 +343,27 @@ describe("keys that only a state knows", () => {
     expect(await passes(code('["a"]'), code('["b"]'))).toBe(false);
   });
 });
+
+describe("one of two blocks with the same name and location goes", () => {
+  const record = (label, zone, ...lines) =>
+    block(`acme_record.${label}`, 'name = "www"', `zone_name = "${zone}"`, ...lines);
+  const KEPT = record("site", "example.com", "ttl = 60");
+  const rules = async (before, after, answers = []) => {
+    const { findings } = await check({ dir: asFolder(after), base: asFolder(before), environment: {}, answers });
+    return findings.map(({ rule }) => rule);
+  };
+
+  test("which fails the check, until it is forgotten or meant to be destroyed", async () => {
+    const before = KEPT + record("legacy", "example.com", "ttl = 300");
+    expect(await rules(before, KEPT)).toEqual(["shared-object"]);
+    expect(
+      await rules(before, `${KEPT}removed {\nfrom = acme_record.legacy\nlifecycle {\ndestroy = false\n}\n}\n`),
+    ).toEqual([]);
+    expect(await rules(before, KEPT, [{ kind: "destroy", from: "acme_record.legacy" }])).toEqual([]);
+  });
+
+  test("but not in another zone, nor as one of a block's instances", async () => {
+    expect(await rules(KEPT + record("legacy", "example.org"), KEPT)).toEqual([]);
+    expect(await rules(record("a", "example.com", "count = 2"), record("a", "example.com", "count = 1"))).toEqual([]);
+  });
+});
