@@ -16,6 +16,6 @@ export function closest(
 
 /** The remedy for a mistyped address. */
 export function nearest(given: string, addresses: readonly string[]): string {
-  const best = closest(given, addresses);
+  const best = closest(given, addresses, Math.ceil(given.length / 2));
   return best ? `Did you mean ${best}?` : "Check that it is the right folder and state.";
 }
