@@ -2,6 +2,7 @@ import {
   configAddress,
   distinctBy,
   type ExpandedConfig,
+  entryOf,
   formatAddress,
   groupBy,
   type Move,
@@ -51,10 +52,14 @@ export interface DeployedOutcome {
 }
 
 /** One set of blocks for several deployments. A block is kept only if it is right in each one that loads its file. */
-export function reconcile(deployments: readonly Deployed[], rootOnly: boolean): Reconciled {
-  const alone = deployments.map((each) => each.fileFor && expressAcrossTypes({ ...each, rootOnly }));
+export function reconcile(given: readonly Deployed[], rootOnly: boolean): Reconciled {
+  // Deployments of the same code often have the same addresses and moves too. The first of them stands for all.
+  const firsts = new Map<string, Subjects>();
+  const deployments = given.map((each) => ({ ...each, subjects: entryOf(firsts, spell(each), () => each) }));
+  const expressed = memoize((subjects: Subjects) => expressAcrossTypes({ ...subjects, rootOnly }));
+  const alone = deployments.map(({ fileFor, subjects }) => fileFor && expressed(subjects));
   let blocks: FileBlock[] = [];
-  let reached = deployments.map((each) => reachedIn(each, []));
+  let reached = withEach(deployments, [], reachedIn);
   const before = reached;
   const wanting = (index: number) => alone[index]?.moves.filter((move) => !reached[index]?.has(move)) ?? [];
   const propose = (own: boolean, blocksFor: (deployment: Deployed, index: number) => readonly PlacedBlock[]) => {
@@ -67,7 +72,7 @@ export function reconcile(deployments: readonly Deployed[], rootOnly: boolean): 
     const added = harmless(deployments, blocks, proposed);
     if (added.length === 0) return;
     blocks = [...blocks, ...added];
-    reached = deployments.map((each) => reachedIn(each, blocks));
+    reached = withEach(deployments, blocks, reachedIn);
   };
 
   propose(false, (_, index) => alone[index]?.blocks ?? []);
@@ -85,22 +90,63 @@ export function reconcile(deployments: readonly Deployed[], rootOnly: boolean): 
   propose(true, (_, index) => wanting(index).flatMap((block) => (changesType(block) ? [] : { dir: ".", block })));
 
   const outcomes = deployments.map((deployment, index) => {
-    const { pairs } = deployment;
-    const unreached = pairs.filter((pair) => !reached[index]?.has(pair));
+    const pairsWhere = (holds: (pair: Move) => boolean | undefined) =>
+      deployment.subjects.pairs.flatMap((pair, at) => (holds(pair) ? (deployment.pairs[at] ?? []) : []));
+    const isUnreached = (pair: Move) => !reached[index]?.has(pair);
     const inexpressible = new Set(alone[index]?.scripted.map(({ move }) => move));
     return {
       blocks: actingIn(deployment, blocks),
-      moves: pairs.filter((pair) => reached[index]?.has(pair) && !before[index]?.has(pair)),
-      unreached,
-      conflicting: new Set(unreached.filter((pair) => !inexpressible.has(pair))),
+      moves: pairsWhere((pair) => !isUnreached(pair) && !before[index]?.has(pair)),
+      unreached: pairsWhere(isUnreached),
+      conflicting: new Set(pairsWhere((pair) => isUnreached(pair) && !inexpressible.has(pair))),
     };
   });
   return { blocks, outcomes };
 }
 
+/** A deployment, with the one that stands for it. */
+type Represented = Deployed & { readonly subjects: Subjects };
+
+/** A string that is equal where the move rules see no difference. */
+function spell({ objects, pairs, pinned = [], expanded }: Subjects): string {
+  const ends = ({ from, to }: MovedBlock) => `${formatAddress(from)} ${formatAddress(to)}`;
+  return JSON.stringify([
+    objects.map(formatAddress),
+    pairs.map(ends),
+    pinned.map(formatAddress),
+    {
+      ...expanded,
+      modules: expanded.modules.map((module) => ({ ...module, moved: module.moved.map(ends) })),
+      expansions: Array.from(expanded.expansions, ([id, { repetition, keys, keyedByInputs }]) => [
+        id,
+        repetition,
+        keys && [...keys],
+        keyedByInputs,
+      ]),
+    },
+  ]);
+}
+
+/** Tries the blocks in each deployment, and once for those that are alike and load the same of them. */
+function withEach<T>(
+  deployments: readonly Represented[],
+  blocks: readonly FileBlock[],
+  attempt: (subjects: Subjects, acting: readonly ActingBlock[]) => T,
+): T[] {
+  const resultsOf = memoize((_: Subjects) => new Map<string, T>());
+  const files = [...byFile(blocks).keys()];
+  return deployments.map((deployment) =>
+    entryOf(resultsOf(deployment.subjects), JSON.stringify(files.map(deployment.dirsLoading)), () =>
+      attempt(deployment.subjects, actingIn(deployment, blocks)),
+    ),
+  );
+}
+
+type ActingBlock = PlacedBlock & FileBlock;
+
 const byFile = memoize((blocks: readonly FileBlock[]) => groupBy(blocks, ({ file }) => file));
 
-function actingIn({ dirsLoading }: Deployed, blocks: readonly FileBlock[]): (PlacedBlock & FileBlock)[] {
+function actingIn({ dirsLoading }: Deployed, blocks: readonly FileBlock[]): ActingBlock[] {
   return [...byFile(blocks)].flatMap(([file, own]) =>
     dirsLoading(file).flatMap((dir) => own.map((each) => ({ ...each, dir }))),
   );
@@ -111,16 +157,16 @@ function journeysIn({ objects }: Subjects, expanded: ExpandedConfig) {
 }
 
 /** The pairs whose objects end at their addresses, with these blocks. */
-function reachedIn(deployment: Deployed, blocks: readonly FileBlock[]): Set<Move> {
-  const { objects, pairs, expanded } = deployment;
-  const journeys = journeysIn(deployment, withBlocks(expanded, actingIn(deployment, blocks)));
+function reachedIn(subjects: Subjects, acting: readonly ActingBlock[]): Set<Move> {
+  const { objects, pairs, expanded } = subjects;
+  const journeys = journeysIn(subjects, withBlocks(expanded, acting));
   const ends = new Map(objects.map((address, index) => [formatAddress(address), journeys[index]?.path ?? []]));
   return new Set(pairs.filter(({ from, to }) => samePath(ends.get(formatAddress(from)) ?? [], instancePath(to))));
 }
 
 /** The proposed blocks that, beside the accepted ones, are refused nowhere and take no object astray. */
 function harmless(
-  deployments: readonly Deployed[],
+  deployments: readonly Represented[],
   accepted: readonly FileBlock[],
   proposed: readonly FileBlock[],
 ): FileBlock[] {
@@ -131,14 +177,19 @@ function harmless(
   let kept = distinctBy(proposed, (each) => endsOf(each).join());
   while (kept.length > 0) {
     const all = [...accepted, ...kept];
-    const harmful = deployments.flatMap((deployment) => harmIn(deployment, all));
+    const simulated = withEach(deployments, all, harmIn);
+    const harms = deployments.map((deployment, index) => {
+      const doubted = deployment.doubts ? actingIn(deployment, all).filter(deployment.doubts) : [];
+      return doubted.length > 0 ? doubted : (simulated[index] ?? []);
+    });
+    const harmful = harms.flat();
     if (harmful.length === 0) break;
     // Of two blocks that clash, Terraform names one. Neither deployment has the better claim.
     const ends = new Set(harmful.flatMap(endsOf));
     let rest = kept.filter((each) => !endsOf(each).some((end) => ends.has(end)));
     if (rest.length === kept.length) {
       // An accepted block is blamed, for a clash with some new block that acts beside it.
-      const spoiled = deployments.filter((deployment) => harmIn(deployment, all).length > 0);
+      const spoiled = deployments.filter((_, index) => harms[index]?.length);
       rest = kept.filter(({ file }) => spoiled.every(({ dirsLoading }) => dirsLoading(file).length === 0));
     }
     kept = rest.length < kept.length ? rest : [];
@@ -146,25 +197,23 @@ function harmless(
   return kept;
 }
 
-function harmIn(deployment: Deployed, blocks: readonly FileBlock[]): FileBlock[] {
-  const { objects, pairs, pinned = [], expanded, doubts } = deployment;
-  const acting = actingIn(deployment, blocks);
-  const doubted = doubts ? acting.filter(doubts) : [];
-  if (acting.length === 0 || doubted.length > 0) return doubted;
+function harmIn(subjects: Subjects, acting: readonly ActingBlock[]): FileBlock[] {
+  const { objects, pairs, pinned = [], expanded } = subjects;
+  if (acting.length === 0) return [];
 
   const added = new Map(acting.map((each) => [each.block, each]));
   const extended = withBlocks(expanded, acting);
   const { refusals } = simulate(objects, extended);
   if (refusals.length > 0) {
     const named = refusals.flatMap(({ block }) => added.get(block) ?? []);
-    return named.length > 0 ? named : acting;
+    return named.length > 0 ? named : [...acting];
   }
 
   const targets = new Map(pairs.map(({ from, to }) => [pathId(instancePath(from)), instancePath(to)]));
   const fixed = new Set(pinned.map((address) => pathId(instancePath(address))));
-  const baseline = journeysIn(deployment, expanded);
+  const baseline = journeysIn(subjects, expanded);
   const isDoomed = (path: Path) => declarationsOf(expanded).has(path) === false;
-  return journeysIn(deployment, extended).flatMap(({ path, movedBy }, index) => {
+  return journeysIn(subjects, extended).flatMap(({ path, movedBy }, index) => {
     const [origin, usual] = [objects[index], baseline[index]?.path ?? []];
     const id = origin ? pathId(instancePath(origin)) : "";
     const target = targets.get(id);
