@@ -92,3 +92,8 @@ function templateOf(text: string, name: string): Expression | Unknown {
     throw error;
   }
 }
+
+/** What a configuration declares, with no object to read a reference from. */
+export function evaluationOf(configuration: Configuration): Evaluation {
+  return Evaluator.create(configuration).evaluate({ lookup: (reference) => reference });
+}

@@ -14,7 +14,7 @@ import {
 } from "../sources/index.ts";
 import { formerRoot } from "./deployments/renamed.ts";
 import type { Repository } from "./deployments/repository.ts";
-import { Evaluator } from "./evaluator.ts";
+import { evaluationOf } from "./evaluator.ts";
 import { type Opened, openChoice } from "./opened.ts";
 import type { ProjectOptions, SuggestOptions } from "./options.ts";
 import { openProject, type Project } from "./project.ts";
@@ -59,7 +59,7 @@ export class StandIns {
   }
 }
 
-/** Whether what keeps a deployment from being opened was as wrong at the base. */
+/** Whether what keeps a deployment from being opened or evaluated was as wrong at the base. */
 export async function wasAsWrong(
   base: Base,
   { options }: Choice,
@@ -69,7 +69,7 @@ export async function wasAsWrong(
   // A mistyped flag is as wrong at the base, but lies in none of its files.
   if (!file || !base.before(base.top).read(file)) return false;
   const old = { ...options, downloads: undefined, base: { ...withoutOldSide(base), after: base.before } };
-  return refusingOverflow(() => openProject(old)).then(
+  return refusingOverflow(() => openProject(old).then(evaluationOf)).then(
     () => false,
     (other) => other instanceof InputError && other.message === message && other.diagnostic.place?.file === file,
   );
@@ -163,10 +163,7 @@ async function declaresAll(options: SuggestOptions, { objects }: State): Promise
       all.filter(({ address }) => isDeclared(address, expanded) === false);
     const unknown = project.baseConfig ? undeclared(objects, project.baseConfig.evaluation) : objects;
     // What a script or an apply has already moved is where the work tree has it.
-    return (
-      unknown.length === 0 ||
-      undeclared(unknown, Evaluator.create(project).evaluate({ lookup: (reference) => reference })).length === 0
-    );
+    return unknown.length === 0 || undeclared(unknown, evaluationOf(project)).length === 0;
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;

@@ -11,7 +11,7 @@ import {
 } from "../model/index.ts";
 import { type Base, type ConfinedTree, isWithin, realPath } from "../sources/index.ts";
 import type { Repository } from "./deployments/repository.ts";
-import { Evaluator } from "./evaluator.ts";
+import { evaluationOf } from "./evaluator.ts";
 import { withoutOldSide } from "./old-side.ts";
 import { openProject, settingsTree } from "./project.ts";
 import type { Choice } from "./selection.ts";
@@ -110,8 +110,7 @@ async function readsAny(
       });
       readSettings(settingsTree(project));
       evaluating = true;
-      if (!reached && sourcesOf(project.root).some((text) => text.includes("file")))
-        Evaluator.create(project).evaluate({ lookup: (reference) => reference });
+      if (!reached && sourcesOf(project.root).some((text) => text.includes("file"))) evaluationOf(project);
     });
   } catch (error) {
     // What it had read until then decides. Its error is for a change that reaches it to report.

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { type Answer, formatAddress } from "../model/index.ts";
+import { type Answer, entryOf, formatAddress } from "../model/index.ts";
 import {
   diskTree,
   isWithin,
@@ -15,16 +15,22 @@ import type { Project } from "./project.ts";
 
 // The scripts that earlier runs have left in the repository.
 
-/** The scripts that may be about a folder. They are saved where tfmoved was run: in it, beside it, or above it. */
-export function scriptsAround(dir: string, top: string): WrittenScript[] {
-  const disk = diskTree(dir);
-  const above = dirname(dir);
-  const folders = new Set([dir, above, process.cwd()]);
-  for (let folder = above; isWithin(top, folder) && folder !== dirname(folder); folder = dirname(folder))
-    folders.add(folder);
-  for (const { name, kind } of (isWithin(top, above) && disk.list(above)) || [])
-    if (kind === "directory") folders.add(resolve(above, name));
-  return [...folders].flatMap((folder) => readScripts(disk, folder));
+/** Gives the scripts that may be about a folder. They are saved where tfmoved was run: in it, beside it, or above it. */
+export function scriptFinder(top: string): (dir: string) => WrittenScript[] {
+  const disk = diskTree(top);
+  const [scripts, subfolders] = [new Map<string, WrittenScript[]>(), new Map<string, string[]>()];
+  const foldersIn = (dir: string) =>
+    (disk.list(dir) ?? []).flatMap(({ name, kind }) => (kind === "directory" ? resolve(dir, name) : []));
+  return (dir) => {
+    const above = dirname(dir);
+    const folders = [dir, above, process.cwd()];
+    for (let folder = above; isWithin(top, folder) && folder !== dirname(folder); folder = dirname(folder))
+      folders.push(folder);
+    const beside = isWithin(top, above) ? entryOf(subfolders, above, () => foldersIn(above)) : [];
+    return [...new Set([...folders, ...beside])].flatMap((folder) =>
+      entryOf(scripts, folder, () => readScripts(disk, folder)),
+    );
+  };
 }
 
 /** Those that have yet to run on a deployment's state, each with the index that it has for that state. */

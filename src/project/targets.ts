@@ -23,12 +23,13 @@ import {
   type WrittenScript,
 } from "../sources/index.ts";
 import type { Repository } from "./deployments/repository.ts";
+import { evaluationOf } from "./evaluator.ts";
 import { StandIns, wasAsWrong } from "./old-side.ts";
 import { type Covered, type Opened, openChoice, withAnswers } from "./opened.ts";
 import { NO_STATE } from "./project.ts";
 import { reachOf } from "./reach.ts";
 import { isStray, READ_AT_ONCE, readStates } from "./read-states.ts";
-import { scriptsAround, withPendingMarked } from "./scripts.ts";
+import { scriptFinder, withPendingMarked } from "./scripts.ts";
 import {
   type Choice,
   type FolderRequest,
@@ -76,11 +77,12 @@ export class RunScope {
   readonly dirs: readonly string[];
   readonly base: Base | undefined;
   readonly repository: Repository;
+  /** Those that may be about a folder. */
+  readonly scripts: (dir: string) => readonly WrittenScript[];
   readonly #request: Omit<FolderRequest, "dir">;
   readonly #selections = new Map<string, Promise<Selection>>();
   readonly #standIns: StandIns;
   readonly #others = new Map<Choice, Promise<Target | undefined>>();
-  readonly #scripts = new Map<string, WrittenScript[]>();
   readonly #isCheck: boolean;
   readonly #hasGivenStates: boolean;
 
@@ -95,6 +97,7 @@ export class RunScope {
     for (const each of request.plan ? [] : this.dirs) if (!this.repository.holdsCode(each)) requireFolder(each);
     this.acrossRoots = this.dirs.length > 1 && !request.recursive;
     this.#standIns = new StandIns(this.repository, this.base, environment);
+    this.scripts = scriptFinder(this.repository.top);
     this.fetchesModules = request.fetchModules === true;
     const downloads = request.fetchModules ? new ModuleDownloads(environment) : undefined;
     this.#request = { ...request, base: this.base, state: undefined, results: new Map(), downloads, tolerant: isCheck };
@@ -162,10 +165,6 @@ export class RunScope {
   /** Whether a file may be part of the change. A check judges only the deployments that it was given. */
   wasEdited(file: string): boolean {
     return !this.#isCheck && (this.#standIns.edited()?.includes(realPath(file)) ?? true);
-  }
-
-  scripts(dir: string): readonly WrittenScript[] {
-    return entryOf(this.#scripts, dir, () => scriptsAround(dir, this.repository.top));
   }
 
   async #select(
@@ -240,7 +239,10 @@ export class RunScope {
     const { recursive, downloads } = this.#request;
     const goesOn = recursive || (this.#isCheck && this.base);
     if (goesOn && terragrunt && !(await withSource(this.repository.unit(terragrunt), downloads))) return undefined;
-    return this.#standIns.open(choice, isOther);
+    const opened = await this.#standIns.open(choice, isOther);
+    // If the new code fails as the old does, that has to show while the deployment can still be set aside.
+    if (opened?.project.baseFault) await refusingOverflow(() => evaluationOf(opened.project));
+    return opened;
   }
 
   async #openOther(given: Choice): Promise<Opened | undefined> {

@@ -5,6 +5,7 @@ import {
   addressOf,
   byConsequence,
   type ExpandedConfig,
+  entryOf,
   type Finding,
   groupBy,
   type Located,
@@ -75,6 +76,7 @@ export function contextsOf(
       ...[...own(moves), ...own(questions)].map((entry) => [entry.from, entry] as const),
       ...own(destroyed).map((entry) => [entry.address, entry] as const),
     ]);
+    const commands = new Map<string, string>();
     return {
       analysis,
       moves: own(moves),
@@ -83,7 +85,7 @@ export function contextsOf(
       undetermined: own(undetermined),
       suggested: new Map(placed.map((entry) => [entry.block, entry])),
       mended: placed.length > 0 ? withBlocks(expanded, placed) : expanded,
-      command: (...words) => command(analysis, words),
+      command: (...words) => entryOf(commands, JSON.stringify(words), () => command(analysis, words)),
       finding(rule, parts, change) {
         const [gravest] = byConsequence(parts.addresses.flatMap((address) => entries.get(address) ?? []));
         return { ...findingOf(rule, { ...label, ...parts }, change), stakes: gravest?.stakes };

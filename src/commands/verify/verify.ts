@@ -28,7 +28,7 @@ import {
   type Repository,
   repositoryAround,
   type SuggestOptions,
-  scriptsAround,
+  scriptFinder,
   selectIn,
   type Whereabouts,
 } from "../../project/index.ts";
@@ -63,7 +63,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
   // Planned as it is, the folder gives Terraform's own account of what it lacks.
   if (planned.length === 0) await verifyOne({ ...options, dir }, {}, []);
 
-  const scripts = scriptsAround(dir, repository.top);
+  const scripts = scriptFinder(repository.top)(dir);
   const parts: Judged[] = [];
   for (const { options: own, label, deployment } of planned) {
     const root = own.dir === dir ? undefined : own.dir;

@@ -165,6 +165,7 @@ describe("findings against a state", () => {
   });
 });
 
+const LACKING = 'module "m" { source = "./m" }\n';
 const REQUIRED = 'variable "names" {}\nvariable "on" {}\n';
 const each = (name, keys = "var.names", ...lines) => bucket(name, "acme-${each.key}", `for_each = ${keys}`, ...lines);
 const registry = (name, ...lines) => `module "${name}" {\nsource = "acme/vpc/aws"\n${lines.join("\n")}\n}\n`;
@@ -264,6 +265,7 @@ describe("findings against a base", () => {
     ["count becomes an unknown for_each, with its blocks", REQUIRED + counted("a", 1), REQUIRED + each("a") + moved("aws_s3_bucket.a[0]", 'aws_s3_bucket.a["x"]')],
     ["the base does not parse", "resource {", bucket("a")],
     ["a file is as unreadable as at the base", { "main.tf": bucket("a"), "secret.tf": "\0GITCRYPT\0" }, bucket("b")],
+    ["a call lacks a variable, as at the base", { "main.tf": `${LACKING}${bucket("a")}`, "m/main.tf": REQUIRED + each("a") }, `\n${LACKING}${bucket("b")}`],
     ["an encrypted variable file changes", { "main.tf": REQUIRED + each("a"), "terraform.tfvars": "\0GITCRYPT\0a" }, { "terraform.tfvars": "\0GITCRYPT\0b" }],
     ["the variables are declared in no file", bucket("a", "${var.name}"), bucket("a", "${var.name}", "force_destroy = var.force")],
   ])("not checked: %s", async (_, before, after) => {
@@ -285,6 +287,8 @@ describe("findings against a base", () => {
 
   test("a change that makes a file unreadable is an error", async () => {
     await expect(sinceBase(bucket("a"), "resource {")).rejects.toThrow("Syntax error");
+    const broken = change("resource {", { "main.tf": LACKING, "m/main.tf": REQUIRED + each("a") });
+    await expect(checked(broken, { base: "HEAD~1" })).rejects.toThrow("required variable");
   });
 
   test.each([
