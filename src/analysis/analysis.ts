@@ -1,10 +1,10 @@
 import { supports } from "../config/index.ts";
 import type { MatchInput } from "../match/index.ts";
 import { isNamedByUser, type Pair, type StoredObject } from "../model/index.ts";
-import { Evaluator, type Target } from "../project/index.ts";
+import type { Evaluator, Target } from "../project/index.ts";
 import { withResolvedAnswers } from "./answers/resolve.ts";
 import { type Assumed, restingOnDefaults } from "./assumptions.ts";
-import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
+import { type Matcher, outsetOf, type Pairing, pairUp } from "./pairing.ts";
 import { withoutSecrets } from "./sensitive-keys.ts";
 import { matchAcrossTypes } from "./successors.ts";
 import { allStaying } from "./unchanged.ts";
@@ -43,9 +43,10 @@ export async function analyse(target: Target, guests: MatchInput["objects"] = []
     );
   };
 
-  const evaluator = Evaluator.create(project);
+  const outset = outsetOf(project);
+  const { evaluator } = outset;
   const isPlain = project.stateless && answers.length + guests.length === 0;
-  const found = pairUp(project, evaluator, (input) => (isPlain && allStaying(input, matcher)) || matcher(input));
+  const found = pairUp(project, outset, (input) => (isPlain && allStaying(input, matcher)) || matcher(input));
   const pairing = { ...found, evaluation: withoutSecrets(evaluator, found.evaluation) };
   const onDefaults = restingOnDefaults(project, evaluator, pairing);
   const assumed = divertedByVariableFiles(project, evaluator, matcher, pairing, onDefaults);

@@ -7,7 +7,9 @@ import type { Pairable } from "./pairable.ts";
 export type Placement = ReadonlyMap<string, StoredObject>;
 
 export function surePlacement({ sure }: Pairable): Map<string, StoredObject> {
-  return new Map(sure.map(({ instance, object }) => [instance.id, object]));
+  const placement = new Map<string, StoredObject>();
+  for (const { instance, object } of sure) placement.set(instance.id, object);
+  return placement;
 }
 
 /** The matcher's own comparison, with references read from the objects of one placement. */

@@ -18,6 +18,7 @@ import {
   InputError,
   isAnswered,
   type ModuleStep,
+  mapDefined,
   memoize,
   only,
   type Pair,
@@ -41,18 +42,21 @@ function stepsFromEnd({ module, resource }: ResourceAddress): ModuleStep[] {
 
 /** The steps of `to`, from the root, down to the last that the move changes. Each is declared in code that has changed. */
 function changedSteps(from: ResourceAddress, to: ResourceAddress): Address[] {
-  const before = stepsFromEnd(from);
-  const kept = stepsFromEnd(to).findIndex(({ name, key }, at) => name !== before[at]?.name || key !== before[at]?.key);
-  return stepsOf(to).slice(0, kept < 0 ? 1 : kept > 0 ? -kept : undefined);
+  const steps = stepsOf(to);
+  const { type, name, key } = from.resource;
+  if (type !== to.resource.type || name !== to.resource.name || key !== to.resource.key) return steps;
+  const keptCalls = to.module.toReversed().findIndex((step, at) => {
+    const before = from.module.at(-1 - at);
+    return step.name !== before?.name || step.key !== before.key;
+  });
+  return steps.slice(0, keptCalls < 0 ? 1 : -1 - keptCalls);
 }
 
 /** The files that declare what has moved or may have, and the files that would take its blocks. */
 function changedFiles({ project, scope, evaluator, pairing: { proposal }, unseen }: Analysis): string[] {
   const moves = [
     ...[...proposal.pairs, ...(unseen?.pairs ?? [])].filter((pair) => !stays(pair)),
-    ...proposal.questions.flatMap(({ object, candidates: [best] }) =>
-      best ? { object, instance: best.instance } : [],
-    ),
+    ...mapDefined(proposal.questions, ({ object, candidates: [best] }) => best && { object, instance: best.instance }),
   ];
   // Each instance of a block leads to the same files, and so does each block of a file.
   const declarations = new Map<Resource | ModuleCall, ModuleNode>();

@@ -1,7 +1,7 @@
 import type { Evaluation } from "../evaluate/index.ts";
 import { readReference } from "../match/index.ts";
 import { groupBy, type Proposal, type Reference, type StoredObject, type Value } from "../model/index.ts";
-import type { Evaluator, Project } from "../project/index.ts";
+import { Evaluator, type Project } from "../project/index.ts";
 import { applyExistingBlocks, type PriorInstance } from "./prior-instances.ts";
 import type { TypeMatchInput } from "./successors.ts";
 
@@ -15,21 +15,55 @@ export interface Pairing {
   readonly lookup: (reference: Reference) => Value;
 }
 
-/** Evaluates and matches, and does so again while a new pair lets a `count` or `for_each` read an existing object. */
-export function pairUp(
+/** The two sides that are to be matched. */
+type Sides = Pick<Pairing, "evaluation" | "priorInstances">;
+
+function sidesOf(
   project: Project,
   evaluator: Evaluator,
-  match: Matcher,
-  variables = evaluator.variables,
-): Pairing {
+  variables: Evaluator["variables"],
+  lookup: Pairing["lookup"],
+): Sides {
+  const evaluation = evaluator.evaluate({ lookup, variables });
+  return { evaluation, priorInstances: applyExistingBlocks(project.state, evaluator.root, evaluation.expanded) };
+}
+
+/** What is known before any pair is made. No answer bears on it. */
+export interface Outset {
+  readonly evaluator: Evaluator;
+  readonly variables: Evaluator["variables"];
+  readonly sides: Sides;
+}
+
+export function outsetWith(project: Project, evaluator: Evaluator, variables = evaluator.variables): Outset {
+  return { evaluator, variables, sides: sidesOf(project, evaluator, variables, (reference) => reference) };
+}
+
+const outsets = new WeakMap<Project, { readonly outset: Outset; readonly isUntouched: () => boolean }>();
+
+/** All analyses of a project share one, unless a pairing has left a trace in it: a module loaded, or an error met. */
+export function outsetOf(project: Project): Outset {
+  const earlier = outsets.get(project);
+  if (earlier?.isUntouched()) return earlier.outset;
+  const outset = outsetWith(project, Evaluator.create(project));
+  const { evaluator, sides } = outset;
+  const [root, errors] = [evaluator.root, sides.evaluation.errors.size];
+  outsets.set(project, {
+    outset,
+    isUntouched: () => evaluator.root === root && sides.evaluation.errors.size === errors,
+  });
+  return outset;
+}
+
+/** Matches, and evaluates and matches again while a new pair lets a `count` or `for_each` read an existing object. */
+export function pairUp(project: Project, { evaluator, variables, sides: first }: Outset, match: Matcher): Pairing {
   const known = new Map<string, StoredObject>();
   const lookup = (reference: Reference) => {
     const object = known.get(reference.instance);
     return object ? readReference(reference, object) : reference;
   };
-  for (;;) {
-    const evaluation = evaluator.evaluate({ lookup, variables });
-    const priorInstances = applyExistingBlocks(project.state, evaluator.root, evaluation.expanded);
+  for (let sides = first; ; sides = sidesOf(project, evaluator, variables, lookup)) {
+    const { evaluation, priorInstances } = sides;
     const fates = groupBy(priorInstances, ({ fate }) => fate);
     const proposal = match({ ...evaluation, objects: fates.get("open") ?? [], forgotten: fates.get("forgotten") });
 

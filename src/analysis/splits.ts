@@ -11,6 +11,7 @@ import {
   memoize,
   only,
   type Pair,
+  pairsById,
   type StoredObject,
   scalarString,
   type Value,
@@ -33,6 +34,7 @@ function isInUse(value: Value): boolean {
 
 /** The instances with no object that would otherwise be created over what is already there. */
 export const splitsOf = memoize(({ sure, pairing: { evaluation, proposal, priorInstances } }: Analysis): Split[] => {
+  if (proposal.pairs.length === evaluation.instances.length) return [];
   const taken = new Set([...proposal.pairs.map(({ instance }) => instance), ...proposal.candidates]);
   // What has a name of its own is one of several parts, and so has an ID of its own.
   const newcomers = evaluation.instances.filter(
@@ -45,7 +47,7 @@ export const splitsOf = memoize(({ sure, pairing: { evaluation, proposal, priorI
 
   const idOf = (object: StoredObject) =>
     importIdParts(object, object.address.resource.type)?.map(scalarString).join("/");
-  const byInstance = new Map(sure.map((pair) => [pair.instance.id, pair]));
+  const byInstance = pairsById(sure);
   const byId = groupBy(sure, ({ object }) => idOf(object));
   const parentsNamedBy = (value: Value): Pair[] => {
     if (!isUnknown(value) || value.form !== "reference") return byId.get(scalarString(value) ?? "") ?? [];

@@ -2,7 +2,7 @@ import { type MatchInput, match } from "../match/index.ts";
 import {
   configAddress,
   type ExpandedConfig,
-  type Instance,
+  instancesById,
   isAnswered,
   isImportTarget,
   isNamedByUser,
@@ -10,6 +10,7 @@ import {
   object,
   type Pair,
   type Proposal,
+  pairedObjects,
   type Question,
   questionOf,
   type ResourceAddress,
@@ -92,14 +93,15 @@ function matchAs(input: TypeMatchInput, successors: ReadonlyMap<StoredObject, Su
 /** The objects that a proposal has no good place for, each with the type that it may now have. */
 function successorsAfter({ pairs, questions }: Proposal, input: TypeMatchInput): Map<StoredObject, SuccessorType> {
   const successors = new Map<StoredObject, SuccessorType>();
-  const paired = new Set(pairs.map((pair) => pair.object));
+  if (pairs.length === input.objects.length && !input.forgotten) return successors;
+  const paired = pairedObjects(pairs);
   const left = [...input.objects, ...(input.forgotten ?? [])].filter((entry) => !paired.has(entry.object));
   if (left.length === 0) return successors;
   const types = new SuccessorTypes(input.instances, pairs);
-  const instances = new Map<unknown, Instance>(input.instances.map((instance) => [instance.id, instance]));
+  const instances = instancesById(input.instances);
   const asked = new Map(questions.map((question) => [question.object, question.candidates[0]]));
   const successorOf = ({ object, resolvedAnswer }: Entry) => {
-    const named = instances.get(resolvedAnswer?.is);
+    const named = resolvedAnswer?.is && instances.get(resolvedAnswer.is);
     if (named) return mayBeRetyped(object, named) ? types.as(object, named) : undefined;
     const [found, rival] = [types.of(object), asked.get(object)];
     return !rival || (rival.differing.length > 0 && found?.sample?.named) ? found : undefined;

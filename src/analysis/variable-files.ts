@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { readVariableFile } from "../config/index.ts";
-import { InputError, type Proposal, type StoredObject, stays } from "../model/index.ts";
+import { InputError, keyedBy, onDemand, type Proposal, type StoredObject, stays } from "../model/index.ts";
 import type { Evaluator, Project } from "../project/index.ts";
 import type { Assumed } from "./assumptions.ts";
-import { type Matcher, type Pairing, pairUp } from "./pairing.ts";
+import { type Matcher, outsetWith, type Pairing, pairUp } from "./pairing.ts";
 
 /** Each takes a whole run. */
 const MAX_FILES = 6;
@@ -20,14 +20,14 @@ export function divertedByVariableFiles(
   assumed: ReadonlyMap<StoredObject, Assumed>,
 ): Map<StoredObject, Assumed> {
   const diverted = new Map(assumed);
-  const actual = new Map(proposal.pairs.map((pair) => [pair.object, pair]));
-  if (priorInstances.map(({ object }) => actual.get(object)).every((pair) => pair && stays(pair))) return diverted;
+  const actual = onDemand(() => keyedBy(proposal.pairs, ({ object }) => object));
+  if (proposal.pairs.filter(stays).length === priorInstances.length) return diverted;
 
   for (const name of project.unloadedVariableFiles().slice(0, MAX_FILES)) {
     const other = proposalWith(project, evaluator, matcher, name);
     if (!other || unedited(other) < unedited(proposal)) continue;
     for (const pair of other.pairs) {
-      const own = actual.get(pair.object);
+      const own = actual().get(pair.object);
       // Without a move of ours, an object that stays under that file is in no danger.
       if (own ? own.instance.id === pair.instance.id || (stays(own) && stays(pair)) : stays(pair)) continue;
       const earlier = diverted.get(pair.object) ?? { pairs: own ? [own] : [], needs: [] };
@@ -54,7 +54,7 @@ function proposalWith(project: Project, evaluator: Evaluator, matcher: Matcher, 
     const given = all.filter(([variable]) => project.root.module.variables.has(variable));
     if (given.length === 0) return undefined;
     const variables = evaluator.variablesFrom(new Map([...project.assignments, ...given]));
-    return pairUp(project, evaluator, matcher, variables).proposal;
+    return pairUp(project, outsetWith(project, evaluator, variables), matcher).proposal;
   } catch (error) {
     // Nobody asked for this file, and Terraform would not take it either.
     if (error instanceof InputError) return undefined;

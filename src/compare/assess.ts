@@ -98,16 +98,16 @@ export function assess(
   { providers, rules }: Standards,
 ): Assessment {
   const all = emptyComparison();
-  for (const [name, value] of args.entries) {
+  args.entries.forEach((value, name) => {
     const stored =
       object.attributes.entries.get(name) ??
       (object.declared || object.attributes.entries.has(name) ? null : undefined);
     // An attribute that is absent, not just null, was stored by an older provider.
-    if (stored === undefined || !isStored(name)) continue;
+    if (stored === undefined || !isStored(name)) return;
     if (isQualifiedAs(value, stored, object) || isParentInId(value, stored, object))
       all.agreements.push({ path: [name], stored: String(stored), strength: Strength.respelled });
     else compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
-  }
+  });
   // An older configuration holds no provider's defaults, so what it set and this one does not was dropped.
   const before = object.declared ? object.attributes : object.baseArguments;
   for (const path of before ? droppedArguments(before, args) : []) {

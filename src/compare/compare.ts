@@ -2,6 +2,7 @@ import {
   type AttributePath,
   awaitsPairing,
   entryOf,
+  extended,
   fingerprint,
   isMapping,
   isSequence,
@@ -116,7 +117,7 @@ function compareEntries(
   closed: boolean,
 ): void {
   const inner = (name: string): Place =>
-    place.inDocument ? place : { path: place.path.concat(name), inDocument: false, identifies: isIdName(name) };
+    place.inDocument ? place : { path: extended(place.path, name), inDocument: false, identifies: isIdName(name) };
   configured.entries.forEach((value, name) => {
     const found = stored?.entries.get(name);
     // A block that lacks the attribute altogether was stored by an older provider.

@@ -12,6 +12,7 @@ export function isWaived(rules: readonly Equivalence[], path: AttributePath): bo
 
 /** Whether the user's rules make the two strings of a conflict one. */
 export function isEquivalent(rules: readonly Equivalence[], { path, stored, configured }: Conflict): boolean {
+  if (rules.length === 0) return false;
   const own = rules.filter((rule) => rule.kind !== "everything" && covers(rule, path));
   const plain = (text: string) =>
     own.reduce((rest, rule) => {

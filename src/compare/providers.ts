@@ -53,6 +53,7 @@ export class ProviderCheck {
 
   /** Whether the instance names another alias than the object had, and both are declared, for different places. */
   isSentElsewhere(instance: Instance, { provider = "" }: StoredObject): boolean {
+    if (provider === instance.provider) return false;
     const [before, now] = [provider, instance.provider].map((name) =>
       localProviderName(name).includes(".") ? this.#settings.get(name) : undefined,
     );
@@ -70,6 +71,7 @@ export class ProviderCheck {
         now,
         renamed && localProviderName(stored.provider) !== localProviderName(instance.provider),
       );
+    if (!renamed && now.entries.size === 0) return false;
     const recorded = (setting: string): boolean | undefined => {
       const wanted = instance.arguments.entries.get(setting) ?? now.entries.get(setting) ?? null;
       if (wanted === null || !isPrimitive(wanted)) return undefined;

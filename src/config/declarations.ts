@@ -1,4 +1,4 @@
-import type { Address, ResourceAddress } from "../model/index.ts";
+import { type Address, perAddress, type ResourceAddress } from "../model/index.ts";
 import type { ModuleCall, Resource } from "./module.ts";
 import type { ModuleNode } from "./tree.ts";
 
@@ -6,9 +6,11 @@ export function moduleAt(root: ModuleNode | undefined, { module }: Address): Mod
   return module.reduce((node, { name }) => node?.children.get(name), root);
 }
 
+const localName = perAddress(({ resource }: ResourceAddress) => `${resource.type}.${resource.name}`);
+
 /** The block that has an address's names, whatever its keys. */
 export function blockAt(root: ModuleNode | undefined, address: ResourceAddress): Resource | undefined {
-  return moduleAt(root, address)?.module.resources.get(`${address.resource.type}.${address.resource.name}`);
+  return moduleAt(root, address)?.module.resources.get(localName(address));
 }
 
 export interface Declared<Block = Resource | ModuleCall> {
@@ -21,6 +23,10 @@ export interface Declared<Block = Resource | ModuleCall> {
 export function declarationOf(root: ModuleNode, address: Address): Declared | undefined {
   const { module, resource } = address;
   const node = moduleAt(root, { module: resource ? module : module.slice(0, -1) });
-  const block = resource ? blockAt(root, { module, resource }) : node?.module.calls.get(module.at(-1)?.name ?? "");
+  const block = isResource(address) ? blockAt(root, address) : node?.module.calls.get(module.at(-1)?.name ?? "");
   return node && block && { node, block };
+}
+
+function isResource(address: Address): address is ResourceAddress {
+  return address.resource !== undefined;
 }

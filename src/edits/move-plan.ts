@@ -61,15 +61,15 @@ function subjectsOf({ project, pairing, sure }: Analysis, crossing: ReadonlySet<
   const objects = occupants(project.state);
   const own = sure.filter(({ object }) => !crossing.has(object)).map(moveOf);
   // What arrives from another state may be there before the blocks run, and would stop a whole move.
-  const arriving = sure.flatMap(({ object, instance }) => (crossing.has(object) ? instance.address : []));
+  const arriving = sure.filter(({ object }) => crossing.has(object)).map(({ instance }) => instance.address);
   const taken = new Set(arriving.length > 0 ? objects.map(formatAddress) : []);
   const arrived = arriving.filter((address) => !taken.has(formatAddress(address)));
   return {
     objects: [...objects, ...arrived],
     pairs: [...own, ...arrived.map((address) => ({ from: address, to: address }))],
-    pinned: pairing.priorInstances.flatMap(({ object, fate }) =>
-      fate === "open" && !crossing.has(object) ? [] : object.address,
-    ),
+    pinned: pairing.priorInstances
+      .filter(({ object, fate }) => fate !== "open" || crossing.has(object))
+      .map(({ object }) => object.address),
     expanded: pairing.evaluation.expanded,
   };
 }
@@ -107,6 +107,8 @@ export function planMoves(
 ): MovePlans {
   const crossing = new Set([...crossings.map(({ pair }) => pair), ...imported].map(({ object }) => object));
   const all = [...analyses, ...others];
+  if (all.length === 1 && options.blocksAllowed && crossing.size === 0 && !all.some(hasMoves))
+    return { plans: [{ blocks: [], byBlock: [], byScript: [], along: [] }], blocks: [], unfinished: [] };
   const deployed = all.map((analysis, index): Deployed => {
     const { fileFor, dirsLoading } = blockFilesOf(analysis, options.out);
     const proposes = index < analyses.length;

@@ -53,7 +53,10 @@ export function instanceValue(instance: string, resource: Resource, args: Cell<M
   const reference = (path: Path): Reference => ({ kind: "unknown", form: "reference", instance, path });
 
   const open = (path: Path, body: Body, values: () => Mapping): Reference => ({
-    ...reference(path),
+    kind: "unknown",
+    form: "reference",
+    instance,
+    path,
     configured: lazyObject(namesIn(body), (name) => {
       const inner = [...path, name];
       // Terraform keeps the stored value of what is ignored.

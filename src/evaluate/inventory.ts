@@ -173,7 +173,9 @@ export function evaluatedBlockAt(
   address: ResourceAddress,
 ): Resource | undefined {
   const block = blockAt(root, address);
-  return block && evaluation?.guarded.has(configAddress(address)) ? { ...block, preventDestroy: true } : block;
+  return block && evaluation?.guarded.size && evaluation.guarded.has(configAddress(address))
+    ? { ...block, preventDestroy: true }
+    : block;
 }
 
 /** Remembers what is found of a block's text, which is the same in every instance of its module. */

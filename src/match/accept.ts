@@ -167,7 +167,7 @@ function isOccupied({ matching, pool, target, old, level, shifted }: Subject): b
 /** One value changed at an address, beside a new instance with the old value, reads as an edit just as well as a move. */
 function mayBeEditedInPlace(pool: Pool, target: NewInstance, old: OldObject): boolean {
   const { atAddress } = old;
-  if (!atAddress || !isFree(atAddress) || target.atAddress || pool.fitsOf(atAddress).length > 0) return false;
+  if (!atAddress || !isFree(atAddress) || target.atAddress || pool.hasFit(atAddress)) return false;
   const { agreements, conflicts, identity, clean } = pool.assess(atAddress, old);
   const changed = conflicts.filter(({ kind }) => kind === "text" || kind === "provider");
   const kept = agreements.filter(({ strength }) => strength > Strength.setting);

@@ -4,6 +4,8 @@ import type { Doubt, Instance, Mapping, ResolvedAnswer, ResourceAddress, StoredO
 /** A stored object while it is being matched. */
 export interface OldObject {
   readonly object: StoredObject;
+  /** Among all the objects that are being matched. */
+  readonly position: number;
   /** Where the existing blocks and implied moves take it. */
   readonly address: ResourceAddress;
   readonly type: string;
@@ -18,9 +20,13 @@ export interface OldObject {
 /** A declared instance while it is being matched. */
 export interface NewInstance {
   readonly instance: Instance;
+  /** Among all the instances that are being matched. */
+  readonly position: number;
   readonly type: string;
   /** The ID that an `import` block gives it; `undefined` without such a block. */
   readonly importId: Value | undefined;
+  /** Its last comparison on its own, which the rules ask for one after another. */
+  compared: { readonly old: OldObject; readonly args: Mapping; readonly assessment: Assessment } | undefined;
   /** Its arguments, with what the pairs so far tell of their references. */
   args: Mapping;
   /** The instances that its arguments still wait for. */
@@ -33,6 +39,8 @@ export interface NewInstance {
   /** Judged to be none of the old objects. */
   created: boolean;
   group: Group | undefined;
+  /** Whether its group is yet to be found, for its arguments as they now are. */
+  stale: boolean;
   /** The last claim on it that was refused. */
   refused: { readonly old: OldObject; readonly doubt: Doubt } | undefined;
   readonly backReferences: BackReference[];

@@ -212,7 +212,7 @@ export function possibleObjects(
   matching: Matching,
   pendingReference: PendingReference,
   target: NewInstance,
-): OldObject[] | undefined {
+): readonly OldObject[] | undefined {
   const pool = matching.poolOf(target);
   if (pendingReference.stored.length > MAX_ALTERNATIVES) return undefined;
   // A symbol names its object.
@@ -234,7 +234,7 @@ export function possibleObjects(
   );
   // A bare reference is stored as it is, so the index would have had it.
   if (found.length > 0 || (isReference(pendingReference.value) && texts.length > 0)) return [...new Set(found)];
-  return pool.freeObjects.size <= MAX_TRIALS ? [...pool.freeObjects] : undefined;
+  return pool.freeObjects(MAX_TRIALS);
 }
 
 /** What lies between a template's literal parts. */

@@ -1,5 +1,4 @@
-import levenshtein from "fast-levenshtein";
-import { type Move, perAddress, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
+import { editDistance, type Move, perAddress, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
 import { isNested, keysOf } from "./patterns.ts";
 
 export function wordsOfName(label: string): string[] {
@@ -16,7 +15,8 @@ const labelOf = perAddress(({ module, resource }: ResourceAddress) => {
 
 /** From 0 to 1, how alike two addresses' names and keys are. It orders candidates, and proves nothing. */
 export function likeness(from: ResourceAddress, to: ResourceAddress): number {
-  const [{ words: left, text: a }, { words: right, text: b }] = [labelOf(from), labelOf(to)];
+  const { words: left, text: a } = labelOf(from);
+  const { words: right, text: b } = labelOf(to);
   const shared = left.filter((word) => right.includes(word)).length / Math.max(1, left.length, right.length);
   return (shared + closeness(a, b)) / 2;
 }
@@ -34,7 +34,7 @@ export function isNamesake(from: ResourceAddress, to: ResourceAddress): boolean 
 export function isRewording(from: ResourceAddress, to: ResourceAddress): boolean {
   const [dropped, added] = changedWords(from, to);
   const abbreviates = (short: string, long: string) =>
-    short[0] === long[0] && levenshtein.get(short, long) === long.length - short.length;
+    short[0] === long[0] && editDistance(short, long) === long.length - short.length;
   return (
     dropped.length === 0 ||
     added.length === 0 ||
@@ -60,7 +60,7 @@ export function wordsOfAddress(address: ResourceAddress): readonly string[] {
 
 /** From 0 to 1, how alike two strings are. */
 export function closeness(a: string, b: string): number {
-  return 1 - levenshtein.get(a, b) / Math.max(1, a.length, b.length);
+  return 1 - editDistance(a, b) / Math.max(1, a.length, b.length);
 }
 
 const GENERIC = new Set(["this", "main"]);

@@ -55,6 +55,8 @@ export interface Decision {
 export class Matching {
   readonly objects: readonly OldObject[];
   readonly instances: ReadonlyMap<string, NewInstance>;
+  /** Past the last position of any object or instance. */
+  readonly size: number;
   readonly pairs: Pair[] = [];
   /** The instances that an answer paired, itself or through what its object holds. */
   readonly answered = new Set<NewInstance>();
@@ -68,32 +70,37 @@ export class Matching {
   readonly #resolver = new Resolver((reference) => this.lookup(reference));
 
   constructor({ objects, instances, providers, imports, equivalences }: MatchInput) {
+    this.size = Math.max(objects.length, instances.length);
     this.#equivalences = equivalences;
     this.#providers = new ProviderCheck(providers);
     const importIdOf = ({ id, address }: Instance) =>
       imports.has(id) || imports.size === 0 ? imports.get(id) : imports.get(configAddress(address));
     const targets = instances.map(
-      (instance): NewInstance => ({
+      (instance, position): NewInstance => ({
+        position,
         instance,
         type: this.#pool(instance.address.resource.type).type,
         importId: importIdOf(instance),
         args: instance.arguments,
         awaits: NONE,
         watchers: undefined,
+        compared: undefined,
         backReferences: [],
         atAddress: undefined,
         pairedWith: undefined,
         created: false,
         group: undefined,
+        stale: false,
         refused: undefined,
       }),
     );
     this.instances = keyedBy(targets, ({ instance }) => instance.id);
     this.#free = [...this.instances.values()];
     const given: Decision[] = [];
-    this.objects = objects.map(({ object, address, decided, resolvedAnswer, retyped }) => {
+    this.objects = objects.map(({ object, address, decided, resolvedAnswer, retyped }, position) => {
       const old: OldObject = {
         object,
+        position,
         address,
         type: this.#pool(address.resource.type).type,
         resolvedAnswer,
@@ -169,16 +176,17 @@ export class Matching {
       if (evidence.some((item) => this.#restsOnAnswer(item))) this.answered.add(target);
       const pool = this.poolOf(target);
       const assessment = pool.assess(target, old);
+      target.compared = undefined;
       this.pairs.push({
         object: old.object,
         instance: target.instance,
         evidence,
-        differing: pathsOf(assessment.conflicts),
+        differing: assessment.clean ? NONE : pathsOf(assessment.conflicts),
       });
       // What merely replaces an object at its address says nothing of that object's surroundings.
       if (!assessment.clean && isUnrelated(pool, assessment)) continue;
       this.patterns.add(target);
-      for (const pendingReference of assessment.pendingReferences.concat(assessment.hints)) {
+      for (const pendingReference of [...assessment.pendingReferences, ...assessment.hints]) {
         for (const referent of this.referents(pendingReference.value) ?? []) {
           referent.backReferences.push({ consumer: target, ...pendingReference });
           affected.add(referent);
@@ -220,6 +228,11 @@ export class Matching {
     }
     this.poolOf(target).changed(target);
   }
+}
+
+/** A table for objects or for instances, by their positions. A map of a hundred thousand is several times slower. */
+export function byPosition<T>({ size }: Matching): (T | undefined)[] {
+  return new Array<T | undefined>(size).fill(undefined);
 }
 
 /** Remembers a function's result for a matching, until a decision may have changed it. */

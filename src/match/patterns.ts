@@ -10,19 +10,15 @@ import {
 } from "../model/index.ts";
 import type { NewInstance, OldObject } from "./entries.ts";
 
-const partsOf = perAddress(
-  ({ module, resource }: ResourceAddress) => [formatModule(module), resource.name, formatKey(resource.key)] as const,
-);
-
-/** The module instance of an address, as one text. */
-export function moduleOf(address: ResourceAddress): string {
-  return partsOf(address)[0];
+export function moduleOf({ module }: ResourceAddress): string {
+  return formatModule(module);
 }
 
 /** Every key along an address, as one text. */
-export function keysOf(address: ResourceAddress): string {
-  return address.module.reduce((keys, { key }) => keys + formatKey(key), "") + partsOf(address)[2];
-}
+export const keysOf = perAddress(
+  ({ module, resource }: ResourceAddress) =>
+    module.reduce((keys, { key }) => keys + formatKey(key), "") + formatKey(resource.key),
+);
 
 /** The address with no keys. */
 export function blockOf(address: ResourceAddress): string {
@@ -31,10 +27,10 @@ export function blockOf(address: ResourceAddress): string {
 
 /** What changes between two addresses. Objects that were refactored together share it. */
 export function changeOf(from: ResourceAddress, to: ResourceAddress): string {
-  const after = partsOf(to);
-  return partsOf(from)
-    .map((part, index) => (part === after[index] ? "" : `${part}\n${after[index]}`))
-    .join("\0");
+  const change = (before: string, after: string) => (before === after ? "" : `${before}\n${after}`);
+  const key =
+    from.resource.key === to.resource.key ? "" : change(formatKey(from.resource.key), formatKey(to.resource.key));
+  return `${change(moduleOf(from), moduleOf(to))}\0${change(from.resource.name, to.resource.name)}\0${key}`;
 }
 
 export function blocksOf(old: OldObject, target: NewInstance): string {

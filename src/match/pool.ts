@@ -47,9 +47,12 @@ export class Pool {
   readonly type: string;
   readonly standards: Standards;
   readonly #index = new ValueIndex(this.objects);
-  readonly #freeObjects = new Set<OldObject>();
+  #freeCount = 0;
+  /** Those that were free when last asked for. */
+  #free: readonly OldObject[] = this.objects;
   readonly #groups = new Map<string, Group>();
-  readonly #stale = new Set<NewInstance>();
+  /** The instances that have yet to be grouped as they now are. */
+  #stale: NewInstance[] = [];
   /** Groups with too many candidates to list, under their rarest value: those that fit some object, and the rest. */
   readonly #broad = new Map<Posting, { readonly fitting: Set<Group>; readonly others: Set<Group> }>();
 
@@ -60,33 +63,39 @@ export class Pool {
 
   addObject(old: OldObject): void {
     this.objects.push(old);
-    this.#freeObjects.add(old);
+    this.#freeCount++;
   }
 
   addInstance(target: NewInstance): void {
     this.instances.push(target);
-    this.#stale.add(target);
+    this.changed(target);
   }
 
   /** To be called when an instance's arguments become better known. */
   changed(target: NewInstance): void {
-    this.#stale.add(target);
+    if (!target.stale) this.#stale.push(target);
+    target.stale = true;
   }
 
   /** To be called when an instance is decided. */
   withdraw(target: NewInstance): void {
     target.group?.free.delete(target);
-    if (target.pairedWith) this.#freeObjects.delete(target.pairedWith);
+    if (target.pairedWith) this.#freeCount--;
   }
 
-  get freeObjects(): ReadonlySet<OldObject> {
-    return this.#freeObjects;
+  /** The free objects, unless there are more than so many. */
+  freeObjects(limit: number): readonly OldObject[] | undefined {
+    if (this.#freeCount > limit) return undefined;
+    if (this.#free.length > this.#freeCount) this.#free = this.#free.filter(isFree);
+    return this.#free;
   }
 
   assess(target: NewInstance, old: OldObject): Assessment {
-    const { group } = target;
-    const shared = group?.sample === target && group.args === target.args;
-    return shared ? this.assessGroup(group, old) : assess(target.instance, target.args, old.object, this.standards);
+    const { group, args } = target;
+    if (group?.sample === target && group.args === args) return this.assessGroup(group, old);
+    if (target.compared?.old !== old || target.compared.args !== args)
+      target.compared = { old, args, assessment: assess(target.instance, args, old.object, this.standards) };
+    return target.compared.assessment;
   }
 
   /** As `assess`, but remembered. The pending references are those of any one member. */
@@ -139,11 +148,20 @@ export class Pool {
 
   /** The free objects with which a group has no conflict. */
   fits(group: Group): OldObject[] {
-    return this.shortlist(group).candidates.filter((old) => isFree(old) && this.assessGroup(group, old).clean);
+    return this.shortlist(group).candidates.filter((old) => this.#fits(group, old));
   }
 
   fitsOf(target: NewInstance): OldObject[] {
     return this.fits(this.groupOf(target));
+  }
+
+  hasFit(target: NewInstance): boolean {
+    const group = this.groupOf(target);
+    return this.shortlist(group).candidates.some((old) => this.#fits(group, old));
+  }
+
+  #fits(group: Group, old: OldObject): boolean {
+    return isFree(old) && this.assessGroup(group, old).clean;
   }
 
   /** The groups with a free member that may be this object. All that fit it are among them. */
@@ -163,9 +181,10 @@ export class Pool {
   }
 
   #regroup(): void {
-    if (this.#stale.size === 0) return;
-    const touched = new Set<Group>();
+    if (this.#stale.length === 0) return;
+    const touched: Group[] = [];
     for (const target of this.#stale) {
+      target.stale = false;
       if (target.group) {
         target.group.size--;
         target.group.free.delete(target);
@@ -183,18 +202,17 @@ export class Pool {
         shortlist: undefined,
       }));
       target.group.size++;
-      if (isFree(target)) touched.add(target.group);
-      if (isFree(target)) target.group.free.add(target);
+      if (!isFree(target)) continue;
+      target.group.free.add(target);
+      if (touched.at(-1) !== target.group) touched.push(target.group);
     }
-    this.#stale.clear();
+    this.#stale = [];
     for (const group of touched) this.shortlist(group);
   }
 
   #search(group: Group): Shortlist {
-    const shortlist =
-      this.#freeObjects.size <= FEW
-        ? { candidates: [...this.#freeObjects], exhaustive: true }
-        : this.#searchByValue(group);
+    const few = this.freeObjects(FEW);
+    const shortlist = few ? { candidates: few, exhaustive: true } : this.#searchByValue(group);
     for (const old of shortlist.candidates) {
       if (!old.listedBy) old.listedBy = [group];
       else if (!group.shortlist?.candidates.includes(old)) old.listedBy.push(group);
@@ -211,6 +229,7 @@ export class Pool {
         const posting = this.#index.find(attribute, text);
         // Zero and false also agree with nothing stored.
         if (posting) (text === "0" || text === "false" ? hints : into).add(posting);
+        if (rules.length === 0) continue;
         for (const variant of prefixVariants(rules, attribute, text)) {
           const other = this.#index.find(attribute, variant);
           if (other) hints.add(other);

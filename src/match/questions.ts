@@ -2,19 +2,19 @@ import { type Assessment, pathsOf } from "../compare/index.ts";
 import {
   type Candidate,
   type Doubt,
-  entryOf,
-  groupBy,
+  extended,
   type Instance,
   MAX_CANDIDATES,
+  mapDefined,
+  NONE,
   type Proposal,
   type Question,
-  take,
 } from "../model/index.ts";
 import { isNamelessSecret, refusal } from "./accept.ts";
 import { decideAll } from "./decide.ts";
-import type { Group, NewInstance, OldObject } from "./entries.ts";
-import type { Matching } from "./matching.ts";
-import { assign, type ListedOptions, listOptions, type Option } from "./ranking.ts";
+import type { Group, NewInstance } from "./entries.ts";
+import { byPosition, type Matching } from "./matching.ts";
+import { assign, byScore, type Listings, listOptions, type Option } from "./ranking.ts";
 import { isDistinguished } from "./weights.ts";
 
 /** How many times first candidates are supposed in turn, as each may show those of its dependants. */
@@ -24,78 +24,90 @@ const CLEAR_LEAD = 0.5;
 
 /** For each object that is left, the instances that it might be, best first. It leaves supposed pairs in `matching`. */
 export function askQuestions(matching: Matching): Omit<Proposal, "pairs"> {
-  const listed = listOptions(matching);
-  const options = [...listed.values()].flatMap((entry) => entry.options);
-  const likeliest = assign(options);
-  const doubts = new Map(likeliest.map((option) => [option, doubtOf(matching, option)]));
-  const before = new Map(
-    (options.length > 0 ? matching.freeInstances() : []).map((target) => [
-      target,
-      { awaits: target.awaits, group: matching.poolOf(target).groupOf(target) },
-    ]),
-  );
-  const waits = likeliest.some(({ target }) => target.awaits.length > 0);
-  const chosen = waits ? suppose(matching, listed) : new Map(likeliest.map(({ target, old }) => [target, old]));
+  const listings = listOptions(matching);
+  const likeliest = assign(matching, listings);
+  if (likeliest.length === 0) return { questions: [], candidates: new Set() };
+  const doubts = byPosition<{ option: Option; doubt: Doubt }>(matching);
+  for (const option of likeliest) doubts[option.old.position] = { option, doubt: doubtOf(matching, option) };
+  const free = matching.freeInstances();
+  const before = byPosition<{ awaits: readonly NewInstance[]; group: Group }>(matching);
+  for (const target of free)
+    before[target.position] = { awaits: target.awaits, group: matching.poolOf(target).groupOf(target) };
 
-  const firsts = new Map<OldObject, Option>();
-  for (const [target, old] of chosen) {
-    const group = before.get(target)?.group;
-    const option = listed.get(old)?.options.find((other) => other.target === target);
-    if (option) firsts.set(old, option);
-    else if (group)
-      firsts.set(old, {
-        target,
-        old,
-        assessment: matching.poolOf(target).assessGroup(group, old),
-        weight: 0,
-        score: 0,
-      });
-  }
-  // An instance that agrees throughout with another object is no candidate for one that it conflicts with.
-  const isSpokenFor = (target: NewInstance) => {
-    const old = chosen.get(target);
-    return old !== undefined && firsts.get(old)?.assessment.clean === true;
+  const firsts = byPosition<Option>(matching);
+  const chosen = byPosition<Option>(matching);
+  const waits = likeliest.some(({ target }) => target.awaits.length > 0);
+  const supposed = (target: NewInstance): Option | undefined => {
+    const old = target.pairedWith;
+    const group = before[target.position]?.group;
+    if (!old || !group) return undefined;
+    const listed = listings[old.position]?.options.find((other) => other.target === target);
+    return listed ?? { old, target, assessment: matching.poolOf(target).assessGroup(group, old), weight: 0, score: 0 };
   };
-  const ranked = Array.from(listed, ([old, { options }]) => {
-    const first = firsts.get(old);
-    const rest = options.filter((other) => other !== first && (other.assessment.clean || !isSpokenFor(other.target)));
-    return [...(first ? [first] : []), ...rest.sort((a, b) => b.score - a.score)];
+  if (waits) suppose(matching, listings, likeliest);
+  for (const option of waits ? mapDefined(free, supposed) : likeliest) {
+    firsts[option.old.position] = option;
+    chosen[option.target.position] = option;
+  }
+
+  const byTarget = byPosition<Option[]>(matching);
+  const ranked = mapDefined(listings, (listing) => {
+    if (!listing) return undefined;
+    const first = firsts[listing.old.position];
+    // An instance that agrees throughout with another object is no candidate for one that it conflicts with.
+    const rest = listing.options.filter(
+      (other) => other !== first && (other.assessment.clean || !chosen[other.target.position]?.assessment.clean),
+    );
+    if (rest.length > 1) rest.sort(byScore);
+    const own = first ? rest.toSpliced(0, 0, first) : rest;
+    for (const option of own) {
+      const others = byTarget[option.target.position] ?? NONE;
+      if (others.length < 2 * MAX_CANDIDATES) byTarget[option.target.position] = extended(others, option);
+    }
+    return own;
   });
-  const byTarget = groupBy(ranked.flat(), ({ target }) => target);
 
   const involved = new Set<Instance>();
   const ties = new Set<Group>();
-  const questions = ranked.flatMap((own): Question[] => {
-    const [best] = own;
-    if (!best || best.target === best.old.atAddress) return [];
+  const questions = mapDefined(ranked, (own): Question | undefined => {
+    const best = own[0];
+    if (!best || best.target === best.old.atAddress) return undefined;
     const { target, old, assessment } = best;
     const others = own.filter((other) => other.target !== old.atAddress);
     let candidateCount = others.length;
     for (const other of others) involved.add(other.target.instance);
-    for (const [group, unlisted] of listed.get(old)?.unlisted ?? []) {
+    for (const [group, unlisted] of listings[old.position]?.unlisted ?? NONE) {
       candidateCount += unlisted;
       ties.add(group);
     }
 
-    const { awaits = [], group } = before.get(target) ?? {};
-    const parent = awaits
-      .map((referent) => chosen.get(referent))
-      .find((other, index) => other && other.atAddress !== awaits[index]);
-    const doubt = doubts.get(best) ?? (!assessment.clean ? "edited" : awaits.length > 0 ? "reference" : "tie");
-    const follows = doubt === "reference" && firsts.get(old) === best ? parent?.object : undefined;
-    const rivals = [...own, ...take(byTarget.get(target) ?? [], 2 * MAX_CANDIDATES)].filter((other) => other !== best);
+    const { awaits = NONE, group } = before[target.position] ?? {};
+    const parent = mapDefined(awaits, ({ position }) => chosen[position]).find(
+      (other) => other.old.atAddress !== other.target,
+    );
+    const found = doubts[old.position];
+    const doubt =
+      found?.option === best ? found.doubt : !assessment.clean ? "edited" : awaits.length > 0 ? "reference" : "tie";
+    const isFirst = firsts[old.position] === best;
+    const follows = doubt === "reference" && isFirst ? parent?.old.object : undefined;
+    const rivals = byTarget[target.position] ?? NONE;
+    const isBeaten = (other: Option) => other === best || best.weight - other.weight >= CLEAR_LEAD;
     const isClear =
-      firsts.get(old) === best &&
+      isFirst &&
       doubt !== "reference" &&
       doubt !== "tie" &&
       candidateCount === others.length &&
-      rivals.every(({ weight }) => best.weight - weight >= CLEAR_LEAD);
-    const isExact =
-      doubt === "thin" && rivals.length === 0 && group?.size === 1 && !isNamelessSecret(target, old, assessment);
+      own.every(isBeaten) &&
+      rivals.every(isBeaten);
+    const isAlone = own.length === 1 && rivals.length === 1;
+    const isExact = doubt === "thin" && isAlone && group?.size === 1 && !isNamelessSecret(target, old, assessment);
     const lead = !isClear ? undefined : isExact ? "exact" : "clear";
-    return [{ object: old.object, doubt, candidates: candidatesOf(others), candidateCount, lead, follows }];
+    return { object: old.object, doubt, candidates: candidatesOf(others), candidateCount, lead, follows };
   });
-  for (const [{ instance }, { group }] of before) if (ties.has(group)) involved.add(instance);
+  for (const { instance, position } of ties.size > 0 ? free : NONE) {
+    const group = before[position]?.group;
+    if (group && ties.has(group)) involved.add(instance);
+  }
   return { questions, candidates: involved };
 }
 
@@ -111,33 +123,28 @@ function doubtOf(matching: Matching, { target, old, assessment }: Option): Doubt
 }
 
 /** Pairs objects with their first candidates, and lets the rules draw the consequences, as they would after a yes. */
-function suppose(matching: Matching, first: ListedOptions): Map<NewInstance, OldObject> {
-  const open = matching.freeInstances();
-  for (let round = 1, listed = first; ; round++, listed = listOptions(matching)) {
-    const options = assign([...listed.values()].flatMap((entry) => entry.options));
-    // What its own values single out goes first, since it may tell which of some twins it holds.
-    const distinct = options.filter(
-      (option) =>
-        isDistinguished(matching.poolOf(option.target), option.assessment) &&
-        listed.get(option.old)?.options.every((other) => other === option || other.weight < option.weight),
-    );
-    const independent = options.filter(({ target }) => target.awaits.length === 0);
-    const ready = round < MAX_ROUNDS ? [distinct, independent].find(({ length }) => length > 0) : undefined;
-    matching.commit((ready ?? options).map(({ target, old }) => ({ target, old, evidence: [] })));
-    if (!ready) break;
-    decideAll(matching);
-  }
-  return new Map(open.flatMap((target) => (target.pairedWith ? [[target, target.pairedWith]] : [])));
+function suppose(matching: Matching, listings: Listings, options: readonly Option[], round = 1): void {
+  // What its own values single out goes first, since it may tell which of some twins it holds.
+  const distinct = options.filter(
+    (option) =>
+      isDistinguished(matching.poolOf(option.target), option.assessment) &&
+      listings[option.old.position]?.options.every((other) => other === option || other.weight < option.weight),
+  );
+  const independent = options.filter(({ target }) => target.awaits.length === 0);
+  const ready = round < MAX_ROUNDS ? [distinct, independent].find(({ length }) => length > 0) : undefined;
+  matching.commit((ready ?? options).map(({ target, old }) => ({ target, old, evidence: NONE })));
+  if (!ready) return;
+  decideAll(matching);
+  const next = listOptions(matching);
+  suppose(matching, next, assign(matching, next), round + 1);
 }
 
 function candidatesOf(options: readonly Option[]): Candidate[] {
-  // Twins share their assessment.
-  const paths = new Map<Assessment, Omit<Candidate, "instance">>();
-  return options.slice(0, MAX_CANDIDATES).map(({ target, assessment }) => ({
-    instance: target.instance,
-    ...entryOf(paths, assessment, () => ({
-      agreeing: pathsOf(assessment.agreements),
-      differing: pathsOf(assessment.conflicts),
-    })),
-  }));
+  let last: (Omit<Candidate, "instance"> & { readonly assessment: Assessment }) | undefined;
+  return options.slice(0, MAX_CANDIDATES).map(({ target, assessment }) => {
+    // Twins share their assessment.
+    if (last?.assessment !== assessment)
+      last = { assessment, agreeing: pathsOf(assessment.agreements), differing: pathsOf(assessment.conflicts) };
+    return { instance: target.instance, agreeing: last.agreeing, differing: last.differing };
+  });
 }

@@ -1,10 +1,21 @@
 import type { Assessment } from "../compare/index.ts";
-import { entryOf, groupBy, MAX_CANDIDATES, mapDefined, memoize, take } from "../model/index.ts";
+import {
+  entryOf,
+  groupBy,
+  MAX_CANDIDATES,
+  mapDefined,
+  memoize,
+  NONE,
+  type ResourceAddress,
+  take,
+  trimmed,
+} from "../model/index.ts";
 import { type Group, isFree, type NewInstance, type OldObject } from "./entries.ts";
 import { closeness, likeness } from "./likeness.ts";
-import type { Matching } from "./matching.ts";
+import { byPosition, type Matching } from "./matching.ts";
 import { blockOf, keysOf } from "./patterns.ts";
 import { isPlausible } from "./plausible.ts";
+import type { Pool } from "./pool.ts";
 import { heldByConsumers } from "./rules/consumers.ts";
 import { agreementWeight, conflictWeight, isUnrelated } from "./weights.ts";
 
@@ -22,24 +33,29 @@ export interface Option {
 const TWINS_LISTED = 10_000;
 const FEWEST_TWINS = 3;
 
-/** For each object that is left, the instances that it might be, and the twins of those that go unlisted. */
-export type ListedOptions = Map<OldObject, { options: Option[]; unlisted: [Group, number][] }>;
+/** For an object that is left, the instances that it might be, and the twins of those that go unlisted. */
+interface Listing {
+  readonly old: OldObject;
+  readonly options: readonly Option[];
+  readonly unlisted: readonly (readonly [Group, number])[];
+}
 
-export function listOptions(matching: Matching): ListedOptions {
+/** By the positions of the objects. */
+export type Listings = readonly (Listing | undefined)[];
+
+export function listOptions(matching: Matching): Listings {
   const objects = matching.objects.filter((old) => isFree(old) && old.resolvedAnswer?.is === undefined);
-  if (objects.length === 0) return new Map();
-  const free = matching.freeInstances();
+  if (objects.length === 0) return [];
   const share = Math.floor(TWINS_LISTED / objects.length);
   const listed = Math.max(FEWEST_TWINS, Math.min(MAX_CANDIDATES, share));
   const members = new Map<Group, NewInstance[]>();
-  const byKeys = groupBy(
-    free,
-    ({ instance: { address } }) => `${address.resource.type} ${keysOf(address) || address.resource.name}`,
+  const byKeys = memoize((pool: Pool) =>
+    groupBy(pool.instances.filter(isFree), ({ instance }) => keysOrName(instance.address)),
   );
-  const backReferences = groupBy(
-    free.flatMap((target) => Array.from(heldByConsumers(matching, target).keys(), (old) => ({ target, old }))),
-    ({ old }) => old,
-  );
+  const held = new Map<OldObject, Set<NewInstance>>();
+  for (const target of matching.freeInstances())
+    for (const old of heldByConsumers(matching, target).keys())
+      entryOf(held, old, () => new Set<NewInstance>()).add(target);
   const origins = groupBy(matching.patterns.samples(), ({ instance }) => blockOf(instance.address));
 
   /** From 0 to 1, how far the instance depends on what the object did. */
@@ -57,34 +73,31 @@ export function listOptions(matching: Matching): ListedOptions {
     );
   };
 
-  const list = (old: OldObject, position: number) => {
+  const list = (old: OldObject, turn: number): Listing => {
     const pool = matching.poolOf(old);
-    const seen = new Set(backReferences.get(old)?.map(({ target }) => target));
-    const sameKeys =
-      byKeys.get(`${old.address.resource.type} ${keysOf(old.address) || old.address.resource.name}`) ?? [];
-    const targets = new Set([
-      ...(old.atAddress && isFree(old.atAddress) ? [old.atAddress] : []),
-      ...seen,
-      ...take(sameKeys, MAX_CANDIDATES),
-    ]);
+    const seen = held.get(old);
+    const targets = new Set(old.atAddress && isFree(old.atAddress) ? [old.atAddress, ...(seen ?? [])] : seen);
+    for (const target of take(byKeys(pool).get(keysOrName(old.address)) ?? NONE, MAX_CANDIDATES)) targets.add(target);
     const unlisted: [Group, number][] = [];
     for (const group of pool.claimants(old)) {
       // Of a large tie, each object lists a different part.
       const twins = entryOf(members, group, () => [...group.free]);
-      const start = Math.min(position % twins.length, twins.length - listed);
+      const start = Math.min(turn % twins.length, twins.length - listed);
       const shown = twins.length > 2 * MAX_CANDIDATES ? twins.slice(start, start + listed) : twins;
       for (const target of shown) targets.add(target);
       if (shown.length < twins.length && !isUnrelated(pool, pool.assessGroup(group, old))) {
         unlisted.push([group, twins.length - [...targets].filter((target) => target.group === group).length]);
       }
     }
-    const weights = new Map<Assessment, number>();
+    // Twins follow each other, and share their assessment.
+    let weighed: { readonly assessment: Assessment; readonly weight: number } | undefined;
     const options = mapDefined(targets, (target) => {
-      if (!isPlausible(matching, target, old, seen.has(target))) return undefined;
+      const isHeld = seen?.has(target) === true;
+      if (!isPlausible(matching, target, old, isHeld)) return undefined;
       const assessment = pool.assessGroup(pool.groupOf(target), old);
-      const weight =
-        entryOf(weights, assessment, () => agreementWeight(pool, assessment) - conflictWeight(pool, assessment)) +
-        (seen.has(target) ? 3 : 0);
+      if (weighed?.assessment !== assessment)
+        weighed = { assessment, weight: agreementWeight(pool, assessment) - conflictWeight(pool, assessment) };
+      const weight = weighed.weight + (isHeld ? 3 : 0);
       const alike = likeness(old.address, target.instance.address);
       const score =
         weight +
@@ -93,9 +106,17 @@ export function listOptions(matching: Matching): ListedOptions {
         (old.object.declared && !assessment.clean ? nearness(assessment) + alike : 0.25 * alike);
       return { old, target, assessment, weight, score };
     });
-    return { options, unlisted };
+    return { old, options: trimmed(options), unlisted: trimmed(unlisted) };
   };
-  return new Map(objects.map((old, position) => [old, list(old, position)]));
+  const listings = byPosition<Listing>(matching);
+  objects.forEach((old, turn) => {
+    listings[old.position] = list(old, turn);
+  });
+  return listings;
+}
+
+function keysOrName(address: ResourceAddress): string {
+  return keysOf(address) || address.resource.name;
 }
 
 /** Longer strings are compared by their start. */
@@ -112,9 +133,18 @@ const nearness = memoize(({ conflicts }: Assessment) => {
 });
 
 /** The best pairs first, each object and instance once. */
-export function assign(options: readonly Option[]): Option[] {
-  const taken = new Set<OldObject | NewInstance>();
-  return options
-    .toSorted((a, b) => b.score - a.score)
-    .filter(({ target, old }) => !taken.has(target) && !taken.has(old) && taken.add(target).add(old));
+export function assign(matching: Matching, listings: Listings): Option[] {
+  const objects = byPosition<boolean>(matching);
+  const instances = byPosition<boolean>(matching);
+  const options: Option[] = [];
+  for (const listing of listings) for (const option of listing?.options ?? NONE) options.push(option);
+  return options.sort(byScore).filter(({ target, old }) => {
+    if (objects[old.position] || instances[target.position]) return false;
+    objects[old.position] = instances[target.position] = true;
+    return true;
+  });
+}
+
+export function byScore(a: Option, b: Option): number {
+  return b.score - a.score;
 }

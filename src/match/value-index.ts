@@ -4,9 +4,9 @@ import { isFree, type OldObject } from "./entries.ts";
 
 /** Some objects of one type: those that hold one value under one attribute, or all. */
 export class Posting {
+  /** In the order of their positions. */
   readonly #objects: OldObject[];
-  /** Most postings hold one object, so the sets are built only for the few that need them. */
-  #members: Set<OldObject> | undefined;
+  /** Most postings hold one object, so it is built only for the few that need it. */
   #free: Set<OldObject> | undefined;
 
   constructor(objects: OldObject[]) {
@@ -23,9 +23,13 @@ export class Posting {
   }
 
   has(old: OldObject): boolean {
-    if (this.size <= SHORT) return this.#objects.includes(old);
-    this.#members ??= new Set(this.#objects);
-    return this.#members.has(old);
+    let low = 0;
+    for (let high = this.size - 1; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((this.#objects[middle]?.position ?? 0) < old.position) low = middle + 1;
+      else high = middle;
+    }
+    return this.#objects[low] === old;
   }
 
   first(limit: number, passes: (old: OldObject) => boolean): OldObject[] {
@@ -48,6 +52,7 @@ export class ValueIndex {
   readonly all: Posting;
   readonly #objects: readonly OldObject[];
   readonly #attributes = new Map<string, Map<string, Posting>>();
+  readonly #respelled = new Map<string, string>();
 
   constructor(objects: OldObject[]) {
     this.#objects = objects;
@@ -55,7 +60,7 @@ export class ValueIndex {
   }
 
   find(attribute: string, text: string): Posting | undefined {
-    return entryOf(this.#attributes, attribute, () => this.#build(attribute)).get(tokenOf(text));
+    return entryOf(this.#attributes, attribute, () => this.#build(attribute)).get(this.#tokenOf(text));
   }
 
   /** The postings that an object is in, among the attributes asked about so far. */
@@ -68,11 +73,20 @@ export class ValueIndex {
     return own;
   }
 
+  /** The strings that have another spelling are mostly those that many objects share. */
+  #tokenOf(text: string): string {
+    const known = this.#respelled.get(text);
+    if (known !== undefined) return known;
+    const token = tokenOf(text);
+    if (token !== text) this.#respelled.set(text, token);
+    return token;
+  }
+
   #build(attribute: string): Map<string, Posting> {
     const postings = new Map<string, Posting>();
     for (const old of this.#objects) {
       for (const text of stringsIn(old.object.attributes.entries.get(attribute))) {
-        entryOf(postings, tokenOf(text), () => new Posting([old])).add(old);
+        entryOf(postings, this.#tokenOf(text), () => new Posting([old])).add(old);
       }
     }
     return postings;

@@ -30,7 +30,11 @@ import { hasOwnName, isUnrelated } from "./weights.ts";
 const MAX_SIBLINGS = 64;
 
 /** The module instance and key that an object shares with its siblings. A plain resource of the root has none. */
-export const scopeOf = perAddress((address: ResourceAddress) => moduleOf(address) + formatKey(address.resource.key));
+export function scopeOf(address: ResourceAddress): string {
+  return address.resource.key === undefined ? moduleOf(address) : keyedScopeOf(address);
+}
+
+const keyedScopeOf = perAddress((address: ResourceAddress) => moduleOf(address) + formatKey(address.resource.key));
 
 function membersBy(placeOf: (address: ResourceAddress) => string) {
   return {
@@ -110,14 +114,17 @@ function voteOf(matching: Matching, target: NewInstance, old: OldObject): Vote |
     return isNamedWithinOpenParent(matching, target, old) ? undefined : "same";
   if (isNested(old.address, target.instance.address) && mayKeepNameAndPlace(old, assessment)) return undefined;
   const naming = ({ kind, path, stored }: Conflict) => kind === "text" && (isName(path) || hasKey(stored));
-  if (!(isUnrelated(pool, assessment) || assessment.conflicts.some(naming)) || pool.fitsOf(target).length > 0)
-    return undefined;
+  if (!(isUnrelated(pool, assessment) || assessment.conflicts.some(naming)) || pool.hasFit(target)) return undefined;
   return mayBeSame(pool, target, old, assessment) ? "renamed" : "replaced";
 }
 
 /** Whether the object's module instance and key are the instance's, going by their other members. */
-export function verdictOn(matching: Matching, target: NewInstance, old: OldObject): "same" | "different" | "unknown" {
-  const votes = votesOn(matching, target, old);
+export function verdictOn(
+  matching: Matching,
+  target: NewInstance,
+  old: OldObject,
+  votes = votesOn(matching, target, old),
+): "same" | "different" | "unknown" {
   const same = votes.filter((vote) => vote === "same").length;
   const against = votes.length - same;
   const support = same - Number(same > 0 && voteOf(matching, target, old) === "same");
@@ -130,13 +137,14 @@ export function belongsToAnother(matching: Matching, target: NewInstance, old: O
   // A module that stays is no leaver, whatever goes from it.
   if (old.address.resource.key === undefined && declaredModules(matching).has(moduleOf(old.address))) return false;
   if (!hasNewSibling(matching, target)) return false;
-  const isReplaced = votesOn(matching, target, old).every((vote) => vote === "replaced");
-  return isReplaced && verdictOn(matching, target, old) === "different";
+  const votes = votesOn(matching, target, old);
+  return votes.every((vote) => vote === "replaced") && verdictOn(matching, target, old, votes) === "different";
 }
 
-function siblingsOf<T>(scopes: ReadonlyMap<string, readonly T[]>, address: ResourceAddress): T[] {
+function siblingsOf<T>(scopes: ReadonlyMap<string, readonly T[]>, address: ResourceAddress): readonly T[] {
   const scope = scopeOf(address);
-  return scope === "" ? [] : (scopes.get(scope)?.slice(0, MAX_SIBLINGS) ?? []);
+  const siblings = (scope !== "" && scopes.get(scope)) || NONE;
+  return siblings.length > MAX_SIBLINGS ? siblings.slice(0, MAX_SIBLINGS) : siblings;
 }
 
 /** Whether something that shared the object's key went along to the instance's module, but under another key. */
@@ -154,7 +162,7 @@ export function isRekeyedAround(matching: Matching, target: NewInstance, old: Ol
 
 /** Whether an instance is like no stored object, as a newcomer's belongings are. */
 function comes(matching: Matching, target: NewInstance): boolean {
-  return target.created || (isFree(target) && matching.poolOf(target).fitsOf(target).length === 0);
+  return target.created || (isFree(target) && !matching.poolOf(target).hasFit(target));
 }
 
 function goes(matching: Matching, old: OldObject): boolean {
@@ -168,9 +176,9 @@ function goes(matching: Matching, old: OldObject): boolean {
 const newcomersSoFar = untilNextDecision(() => new Map<string, boolean>());
 
 function hasNewSibling(matching: Matching, { instance: { address } }: NewInstance): boolean {
-  return entryOf(newcomersSoFar(matching), scopeOf(address), () =>
-    siblingsOf(byScope.instances(matching), address).some((other) => comes(matching, other)),
-  );
+  const siblings = siblingsOf(byScope.instances(matching), address);
+  const search = () => siblings.some((other) => comes(matching, other));
+  return siblings.length <= FEW_MEMBERS ? search() : entryOf(newcomersSoFar(matching), scopeOf(address), search);
 }
 
 export function hasNewConsumer(matching: Matching, target: NewInstance): boolean {

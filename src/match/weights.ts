@@ -20,6 +20,8 @@ function rarity(pool: Pool, value: ComparedValue): number {
 
 /** Each attribute counts by its weightiest value, so that a long list does not drown the rest. */
 function total<T extends ComparedValue>(values: readonly T[], weigh: (value: T) => number): number {
+  const [first] = values;
+  if (values.length < 2) return first ? Math.max(0, weigh(first)) : 0;
   const weights = new Map<string, number>();
   for (const value of values) {
     const path = value.path.join(".");

@@ -44,7 +44,7 @@ let derivations = 0;
  * Remembers a function's result for each address. Every stage asks for the same few spellings of the same addresses, and a
  * `WeakMap` of them all costs more than it saves. So they go in a property that no copy, comparison or JSON sees.
  */
-export function perAddress<A extends Address, V>(compute: (address: A) => V): (address: A) => V {
+export function perAddress<A extends Address | ModuleInstance, V>(compute: (address: A) => V): (address: A) => V {
   const slot = derivations++;
   return (address: A & { readonly [DERIVED]?: V[] }) => {
     let derived = address[DERIVED];
@@ -111,8 +111,12 @@ function callOf({ name, isRoot }: ModuleStep): string {
 }
 
 export function formatModule(module: ModuleInstance): string {
-  return module.reduce((text, step) => `${text && `${text}.`}${callOf(step)}${formatKey(step.key)}`, "");
+  return module.length === 0 ? "" : formatCalls(module);
 }
+
+const formatCalls = perAddress((module: ModuleInstance) =>
+  module.map((step) => callOf(step) + formatKey(step.key)).join("."),
+);
 
 function resourceName({ mode, type, name }: ResourceStep): string {
   return mode === "managed" ? `${type}.${name}` : `${mode}.${type}.${name}`;

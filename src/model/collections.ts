@@ -24,6 +24,11 @@ export function groupBy<K, T>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** A copy with one more item. Spreading would leave spare room in it. */
+export function extended<T>(items: readonly T[], item: T): T[] {
+  return items.toSpliced(items.length, 0, item);
+}
+
 /** The last item for each key. */
 export function keyedBy<K, T>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T> {
   const keyed = new Map<K, T>();

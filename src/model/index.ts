@@ -44,6 +44,7 @@ export {
   append,
   distinctBy,
   entryOf,
+  extended,
   groupBy,
   inKeyOrder,
   keyedBy,
@@ -91,8 +92,16 @@ export {
   type WithImpact,
 } from "./impact.ts";
 export type { Destination, Matter, Round, Source, Topic } from "./interview.ts";
-export { type Instance, isImportTarget, localProviderName, providerName, type StoredObject } from "./inventory.ts";
 export {
+  type Instance,
+  instancesById,
+  isImportTarget,
+  localProviderName,
+  providerName,
+  type StoredObject,
+} from "./inventory.ts";
+export {
+  composed,
   decodeFile,
   decodeText,
   isJsonObject,
@@ -114,7 +123,7 @@ export {
   moreThan,
 } from "./limits.ts";
 export { formatLiteral } from "./literal.ts";
-export { closest, nearest } from "./nearest.ts";
+export { closest, editDistance, nearest } from "./nearest.ts";
 export { commonFolder, portablePath, portablePaths } from "./paths.ts";
 export {
   type Candidate,
@@ -127,6 +136,8 @@ export {
   MAX_CANDIDATES,
   type Pair,
   type Proposal,
+  pairedObjects,
+  pairsById,
   type Question,
   questionOf,
   stays,

@@ -1,4 +1,5 @@
 import { configAddress, type ResourceAddress } from "./address.ts";
+import { keyedBy, memoize } from "./collections.ts";
 import type { Mapping, Path, Value } from "./value.ts";
 
 /** The old side: one instance as a state records it. */
@@ -48,3 +49,8 @@ export function localProviderName(name = ""): string {
 export function isImportTarget(imports: ReadonlyMap<string, Value>, { id, address }: Instance): boolean {
   return imports.size > 0 && (imports.has(id) || imports.has(configAddress(address)));
 }
+
+/** Some instances by their formatted addresses. Several stages ask, and so does each round of an interview. */
+export const instancesById = memoize(
+  (instances: readonly Instance[]): ReadonlyMap<string, Instance> => keyedBy(instances, ({ id }) => id),
+);

@@ -35,7 +35,8 @@ export function isLongInteger(token: string): boolean {
 export function isTooDeep(json: Json | undefined, room = MAX_NESTING): boolean {
   if (typeof json !== "object" || json === null) return false;
   if (room === 0) return true;
-  for (const item of Array.isArray(json) ? json : Object.values(json)) if (isTooDeep(item, room - 1)) return true;
+  if (Array.isArray(json)) return json.some((item) => isTooDeep(item, room - 1));
+  for (const key in json) if (isTooDeep(json[key], room - 1)) return true;
   return false;
 }
 
@@ -83,7 +84,11 @@ function syntaxError(text: string, file: string, remedy: string): InputError {
 
 export function valueOfJson(json: Json): Value {
   if (Array.isArray(json)) return tuple(json.map(valueOfJson));
-  if (isJsonObject(json))
-    return object(Object.entries(json).map(([key, item]) => [key.normalize(), valueOfJson(item)]));
-  return typeof json === "string" ? json.normalize() : json;
+  if (isJsonObject(json)) return object(Object.entries(json).map(([key, item]) => [composed(key), valueOfJson(item)]));
+  return typeof json === "string" ? composed(json) : json;
+}
+
+/** Terraform composes accents in whatever it reads. Most strings have none, which is far quicker to see. */
+export function composed(text: string): string {
+  return /[\u0300-\uffff]/.test(text) ? text.normalize() : text;
 }

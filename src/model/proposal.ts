@@ -1,4 +1,5 @@
 import type { Acceptance } from "./answer.ts";
+import { keyedBy, memoize } from "./collections.ts";
 import type { Instance, StoredObject } from "./inventory.ts";
 
 /** Why a pair is taken for one object. It names attributes and addresses, never values, which may be secret. */
@@ -99,3 +100,13 @@ export function questionOf(pair: Pair, doubt: Doubt): Question {
   const lead = pair.differing.length === 0 ? "exact" : "clear";
   return { object: pair.object, doubt, candidates: [candidateOf(pair)], candidateCount: 1, lead };
 }
+
+/** The objects of some pairs. Several stages ask. */
+export const pairedObjects = memoize(
+  (pairs: readonly Pair[]): ReadonlySet<StoredObject> => new Set(pairs.map(({ object }) => object)),
+);
+
+/** Some pairs by the formatted addresses of their instances. */
+export const pairsById = memoize(
+  (pairs: readonly Pair[]): ReadonlyMap<string, Pair> => keyedBy(pairs, ({ instance }) => instance.id),
+);

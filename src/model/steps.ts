@@ -8,6 +8,7 @@ import {
   type ResourceAddress,
   UNKNOWN_KEY,
 } from "./address.ts";
+import { extended } from "./collections.ts";
 import type { ExpandedConfig, Expansion } from "./expanded-config.ts";
 
 /** The contents of a module go by that module's address. */
@@ -18,8 +19,8 @@ export function declaredAddress(address: Address): Address {
 /** Each module instance around an instance, and then the instance. */
 export function stepsOf(address: Address): Address[] {
   const { module, resource } = declaredAddress(address);
-  const modules = module.map((_, depth) => ({ module: module.slice(0, depth + 1) }));
-  return resource ? [...modules, { module, resource }] : modules;
+  const modules = module.map((_, depth): Address => ({ module: module.slice(0, depth + 1) }));
+  return resource ? extended(modules, address) : modules;
 }
 
 export function lastKey(address: Address): InstanceKey {

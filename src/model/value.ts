@@ -127,6 +127,8 @@ export function map(entries: Iterable<readonly [string, Value]>): Mapping {
 
 export function set(items: readonly Value[]): Sequence {
   if (!items.every(isKnown)) return { kind: "set", items };
+  if (items.every((item) => typeof item === "string"))
+    return { kind: "set", items: [...new Set(items)].sort(compareStrings) };
   const distinct = new Map(items.map((item) => [fingerprint(item), item]));
   // An item that was unknown when the others were given one type has yet to take it.
   const unified = items.some((item) => typeof item === "object" && (item?.kind === "list" || item?.kind === "map"));
@@ -200,7 +202,15 @@ export function compareStrings(left: string, right: string): number {
 }
 
 export function sortedEntries(value: Mapping): [string, Value][] {
-  return [...value.entries].sort((left, right) => compareStrings(left[0], right[0]));
+  return sortedKeys(value).map((key) => [key, value.entries.get(key) ?? null]);
+}
+
+function sortedKeys({ entries }: Mapping): string[] {
+  const keys = [...entries.keys()];
+  // Sorting sets much up even for two.
+  return keys.every((key, at) => compareStrings(keys[Math.max(at - 1, 0)] ?? key, key) <= 0)
+    ? keys
+    : keys.sort(compareStrings);
 }
 
 /** A string that is equal for equal contents, whatever the kind of collection. */
@@ -209,7 +219,10 @@ export function fingerprint(value: Value, ofUnknown: (unknown: Unknown) => strin
   if (value === null || isPrimitive(value)) return String(value);
   if (isUnknown(value)) return ofUnknown(value);
   if (isSequence(value)) return `[${value.items.map((item) => fingerprint(item, ofUnknown))}]`;
-  return `{${sortedEntries(value).map(([key, item]) => `${JSON.stringify(key)}:${fingerprint(item, ofUnknown)}`)}}`;
+  let text = "";
+  for (const key of sortedKeys(value))
+    text += `${text && ","}${JSON.stringify(key)}:${fingerprint(value.entries.get(key) ?? null, ofUnknown)}`;
+  return `{${text}}`;
 }
 
 /** What lies at a path, or `undefined` where it leads nowhere. */

@@ -1,4 +1,4 @@
-import { entryOf, NONE } from "../model/index.ts";
+import { entryOf, extended, NONE } from "../model/index.ts";
 import type { Declarations } from "./declared.ts";
 import { isOccupied, unitOf } from "./execute.ts";
 import type { History } from "./history.ts";
@@ -76,7 +76,7 @@ export function draftBlocks<G extends Goal>(
 
   function draftInside(node: PathTree<G>, depth: number, position: Path, carried: boolean): Draft<G> {
     const parts = node.children.map((child) => {
-      const path = position.toSpliced(position.length, 0, child.segment);
+      const path = extended(position, child.segment);
       return draft(child, depth + 1, carried ? history.end(path) : path, carried);
     });
     return above(parts);
@@ -155,7 +155,7 @@ export interface Route<G> {
 }
 
 export function routesOf<G>(draft: Draft<G>, outer: readonly Candidate[] = NONE, into: Route<G>[] = []): Route<G>[] {
-  const blocks = draft.block ? outer.concat(draft.block) : outer;
+  const blocks = draft.block ? extended(outer, draft.block) : outer;
   if (draft.goal) into.push({ goal: draft.goal, blocks, stranded: draft.stranded > 0 });
   for (const part of draft.parts) routesOf(part, blocks, into);
   return into;

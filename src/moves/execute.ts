@@ -1,4 +1,4 @@
-import { groupBy } from "../model/index.ts";
+import { extended, groupBy, NONE } from "../model/index.ts";
 import { isCallName, isModule, type Path } from "./path.ts";
 import { PathTree } from "./path-tree.ts";
 import { destination, type Statement } from "./statement.ts";
@@ -6,14 +6,14 @@ import { destination, type Statement } from "./statement.ts";
 /** What became of one object. */
 export interface Journey {
   path: Path;
-  readonly movedBy: Statement[];
+  movedBy: readonly Statement[];
   /** The statements that matched it, but found their destination occupied. */
-  readonly blockedIn: Statement[];
+  blockedIn: readonly Statement[];
 }
 
 /** Applies statements, in the order given, to a state. The result is parallel to `objects`. */
 export function execute(objects: readonly Path[], sequence: readonly Statement[]): readonly Journey[] {
-  const journeys = objects.map((path): Journey => ({ path, movedBy: [], blockedIn: [] }));
+  const journeys = objects.map((path): Journey => ({ path, movedBy: NONE, blockedIn: NONE }));
   if (sequence.length === 0) return journeys;
   const state = new PathTree<Journey>();
   for (const journey of journeys) state.add(journey.path, journey);
@@ -21,13 +21,13 @@ export function execute(objects: readonly Path[], sequence: readonly Statement[]
   for (const statement of sequence) {
     for (const { path, members } of unitsOf(statement, state)) {
       if (isOccupied(destination(statement, path), state)) {
-        for (const member of members) member.blockedIn.push(statement);
+        for (const member of members) member.blockedIn = extended(member.blockedIn, statement);
         continue;
       }
       for (const member of members) {
         state.remove(member.path);
         member.path = destination(statement, member.path);
-        member.movedBy.push(statement);
+        member.movedBy = extended(member.movedBy, statement);
         state.add(member.path, member);
       }
     }

@@ -1,7 +1,9 @@
 import {
   byConsequence,
   groupBy,
+  keyedBy,
   type Located,
+  onDemand,
   parseAddress,
   type ReportedQuestion,
   type WithImpact,
@@ -16,16 +18,20 @@ export interface QuestionGroup extends WithImpact {
 
 /** The gravest first. */
 export function groupQuestions(all: readonly ReportedQuestion[]): QuestionGroup[] {
-  const idOf = ({ root, environment }: Located, address: string | undefined) => `${root}\n${environment}\n${address}`;
-  const byAddress = new Map(all.map((question) => [idOf(question, question.from), question]));
+  const idOf = ({ root, environment }: Located, address: string) => `${root}\n${environment}\n${address}`;
+  const byAddress = onDemand(() => keyedBy(all, (question) => idOf(question, question.from)));
+  const followed = (question: ReportedQuestion) =>
+    question.follows === undefined ? undefined : byAddress().get(idOf(question, question.follows));
   const leaders = new Map<ReportedQuestion, ReportedQuestion>();
   const leaderOf = (question: ReportedQuestion) => {
+    const known = question.follows === undefined ? question : leaders.get(question);
+    if (known) return known;
     const chain = new Set<ReportedQuestion>();
     let top = question;
-    for (let next = byAddress.get(idOf(top, top.follows)); next && !chain.has(next) && !leaders.has(top); ) {
+    for (let next = followed(top); next && !chain.has(next) && !leaders.has(top); ) {
       chain.add(top);
       top = next;
-      next = byAddress.get(idOf(top, top.follows));
+      next = followed(top);
     }
     top = leaders.get(top) ?? top;
     for (const link of chain.add(top)) leaders.set(link, top);

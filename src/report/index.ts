@@ -2,7 +2,7 @@ export { contradictedBlocks } from "./contradicted-blocks.ts";
 export { destructiveBlocks, type Fault } from "./destructive-blocks.ts";
 export { withImpact } from "./impact/impact.ts";
 export { type Replacement, replacementsOf } from "./impact/replacements.ts";
-export { analysisAt, priorInstanceAt, priorInstancesOf } from "./locate.ts";
+export { analysisAt, freeInstancesOf, priorInstanceAt, priorInstancesOf } from "./locate.ts";
 export { describeDoubt, describeEvidence, describeManual, describeMove, describeNeeds, some } from "./phrases.ts";
 export { PathRedactor } from "./redaction/paths.ts";
 export { SecretStrings } from "./redaction/secret-strings.ts";

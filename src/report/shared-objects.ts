@@ -1,6 +1,6 @@
 import { type Analysis, type PriorInstance, resolvedAnswersIn } from "../analysis/index.ts";
 import { nameAndPlaceOf } from "../match/index.ts";
-import { configAddress, type Diagnostic, formatAddress, type StoredObject } from "../model/index.ts";
+import { configAddress, type Diagnostic, formatAddress, pairedObjects, type StoredObject } from "../model/index.ts";
 import { isDeclared } from "../moves/index.ts";
 import { realThingOf } from "../schema/index.ts";
 /** An object that would be destroyed, and another address under which the state has the same real thing. */
@@ -14,7 +14,7 @@ export interface SharedObject extends Diagnostic {
  */
 export function sharedObjects(analysis: Analysis): SharedObject[] {
   const { pairing, sure, project } = analysis;
-  const paired = new Set(sure.map(({ object }) => object));
+  const paired = pairedObjects(sure);
   const isDoomed = ({ object, address, fate }: PriorInstance) =>
     fate === "destroyed" ||
     (fate === "open" && !paired.has(object) && isDeclared(address, pairing.evaluation.expanded) === false);
@@ -32,7 +32,7 @@ export function sharedObjects(analysis: Analysis): SharedObject[] {
   );
   kept.delete(undefined);
   return doomed.flatMap(({ object }) => {
-    const twin = kept.get(thingOf(object));
+    const twin = kept.size > 0 && kept.get(thingOf(object));
     // The instances of one block that share a name are meant to be many.
     if (!twin || (project.stateless && configAddress(twin.address) === configAddress(object.address))) return [];
     const [lost, holder] = [formatAddress(object.address), formatAddress(twin.address)];

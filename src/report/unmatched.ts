@@ -24,6 +24,7 @@ import {
   listAddresses,
   listFates,
   MAX_CANDIDATES,
+  only,
   type Report,
   type ReportedQuestion,
   type ResourceAddress,
@@ -32,6 +33,7 @@ import {
   type UnknownBlock,
   wholeOf,
 } from "../model/index.ts";
+import { freeInstancesOf, surelyPaired } from "./locate.ts";
 
 type Unmatched = Pick<Report, "questions" | "destroyed" | "created" | "forgotten" | "unknown" | "undetermined">;
 
@@ -40,7 +42,7 @@ type Asked = Omit<ReportedQuestion, "from"> & { readonly asker: Analysis };
 
 /** The fate of each object and instance that is not in a sure pair. */
 export async function unmatched(analyses: readonly Analysis[]): Promise<Unmatched> {
-  const paired = new Set(analyses.flatMap(({ sure }) => sure.map(({ object }) => object)));
+  const paired = surelyPaired(analyses);
   const asked = new Map<StoredObject, Asked[]>();
   for (const analysis of analyses)
     for (const [object, question] of questionsOf(analysis)) append(asked, object, question);
@@ -62,10 +64,9 @@ async function unmatchedIn(
   paired: ReadonlySet<StoredObject>,
   asked: ReadonlyMap<StoredObject, readonly Asked[]>,
 ): Promise<Unmatched> {
-  const { evaluator, label, assumed, sure } = analysis;
+  const { evaluator, label, assumed } = analysis;
   const { evaluation, priorInstances, proposal } = analysis.pairing;
-  const open = new Map(evaluation.instances.map((instance) => [instance.id, instance]));
-  for (const { instance } of sure) open.delete(instance.id);
+  const open = freeInstancesOf(analysis);
 
   const blocks = new UnknownBlocks(evaluator.root, evaluation, priorInstances);
   const questions: ReportedQuestion[] = [...aboutUnknownBlocks(analysis), ...aboutSwitchedOff(analysis)].map(
@@ -121,9 +122,19 @@ async function unmatchedIn(
 function* questionsOf(asker: Analysis): Generator<[StoredObject, Asked]> {
   const spelled = ({ instance, agreeing, differing }: Candidate) => ({ to: instance.id, agreeing, differing });
   for (const { object, doubt, candidates, candidateCount, lead, follows } of asker.pairing.proposal.questions) {
-    const rest = { candidateCount, ...(lead && { lead }), ...(follows && { follows: formatAddress(follows.address) }) };
     if (!asker.assumed.has(object))
-      yield [object, { asker, reason: doubt, needs: [], candidates: candidates.map(spelled), ...rest }];
+      yield [
+        object,
+        {
+          asker,
+          reason: doubt,
+          needs: [],
+          candidates: candidates.map(spelled),
+          candidateCount,
+          lead,
+          follows: follows && formatAddress(follows.address),
+        },
+      ];
   }
   for (const [object, { pairs, needs }] of asker.assumed) {
     yield [
@@ -142,10 +153,11 @@ function* questionsOf(asker: Analysis): Generator<[StoredObject, Asked]> {
 /** One question from those of several roots, the candidates with the fewest conflicts first. */
 function merged(questions: readonly Asked[], home: Analysis): Omit<ReportedQuestion, "from"> | undefined {
   const conflicts = ({ candidates: [best] }: Asked) => best?.differing.length ?? 0;
-  const sorted = questions.toSorted((a, b) => conflicts(a) - conflicts(b));
-  const candidates = sorted.flatMap(({ asker, candidates }) =>
+  const sorted = questions.length > 1 ? questions.toSorted((a, b) => conflicts(a) - conflicts(b)) : questions;
+  const lists = sorted.map(({ asker, candidates }) =>
     asker === home ? candidates : candidates.map((candidate) => ({ ...candidate, toRoot: asker.label.root })),
   );
+  const candidates = only(lists) ?? lists.flat();
   const candidateCount = sorted.reduce((sum, question) => sum + question.candidateCount, 0);
   const [first] = sorted;
   return (

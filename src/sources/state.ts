@@ -1,6 +1,7 @@
 import {
   append,
   checkLimit,
+  composed,
   decodeFile,
   type Engine,
   entryOf,
@@ -14,6 +15,7 @@ import {
   MAX_NESTING,
   type Mapping,
   type ModuleInstance,
+  NONE,
   object,
   parseAddress,
   parseJson,
@@ -133,11 +135,11 @@ function checkCount(count: number, file: string): void {
 }
 
 function assemble(entries: readonly Entry[], { lineage, serial, outputs, terraform_version }: JsonObject = {}): State {
-  const engine = engineOfRegistry(entries.map(({ providerSource }) => providerSource));
+  const engine = engineOfRegistry([...new Set(entries.map(({ providerSource }) => providerSource))]);
   const [major = 0, minor = 0] = String(terraform_version).split(".").map(Number);
   const current = entries.filter(({ deposed }) => !deposed).map((entry) => entry.object);
   const deposed = new Map(
-    entries.flatMap(({ deposed, object }) => (deposed ? [[JSON.stringify(object.address), object.address]] : [])),
+    entries.filter(({ deposed }) => deposed).map(({ object }) => [JSON.stringify(object.address), object.address]),
   );
   if (deposed.size > 0) for (const { address } of current) deposed.delete(JSON.stringify(address));
   return {
@@ -188,17 +190,18 @@ function rawEntries(resources: readonly JsonObject[]): Entry[] {
       attributes: storedMapping(record(attributes), "top"),
       identity: storedValue(instance.identity ?? null, "none"),
       dependencies: strings(instance.dependencies),
+      sensitive: instance.sensitive_attributes ? markedAttributes(instance.sensitive_attributes) : NONE,
       ...(instance.skip_destroy === true && { skipsDestroy: true }),
-      sensitive: strings(
-        [instance.sensitive_attributes ?? []]
-          .flat()
-          .map((path) => (Array.isArray(path) && isJsonObject(path[0]) ? (path[0].value ?? null) : null)),
-      ),
     };
     const secrets = atSensitivePaths(stored.attributes, instance.sensitive_attributes);
     return { object: stored, deposed: Boolean(instance.deposed), providerSource, secrets };
   };
   return resources.flatMap((resource) => records(resource.instances).map((instance) => entry(resource, instance)));
+}
+
+function markedAttributes(paths: Json): string[] {
+  const all = Array.isArray(paths) ? paths : [paths];
+  return strings(all.map((path) => (Array.isArray(path) && isJsonObject(path[0]) ? (path[0].value ?? null) : null)));
 }
 
 function shownEntries(module: JsonObject): Entry[] {
@@ -237,11 +240,10 @@ function storedMapping(json: JsonObject, wrappers: Wrappers): Mapping {
 function storedValue(json: Json, wrappers: Wrappers): Value {
   const inner = wrappers === "none" ? "none" : "nested";
   if (Array.isArray(json)) return list(json.map((item) => storedValue(item, inner)));
-  // Terraform composes accents in whatever it reads.
-  if (!isJsonObject(json)) return typeof json === "string" ? json.normalize() : json;
+  if (!isJsonObject(json)) return typeof json === "string" ? composed(json) : json;
   if (wrappers !== "none" && json.value !== undefined && Object.keys(json).length === 2) {
     // Deeper down, `{type = "string", value = …}` is more likely a block of that shape.
-    const primitive = wrappers === "top" && /^(?:string|number|bool)$/.test(String(json.type));
+    const primitive = wrappers === "top" && typeof json.type === "string" && /^(?:string|number|bool)$/.test(json.type);
     const structure = Array.isArray(json.type) && /^(?:object|tuple|list|map|set)$/.test(String(json.type[0]));
     if (primitive || structure) return storedValue(json.value, "none");
   }

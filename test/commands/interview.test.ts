@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { resumption } from "../../src/cli/wizard/resume.ts";
 import { suggestInterview } from "../../src/commands/interview/session.ts";
 import { firstPairs } from "../../src/commands/interview/topics.ts";
+import { suggest } from "../../src/commands/suggest/suggest.ts";
 import { block, FIXTURES, project, stateOf } from "../support/project.ts";
+import { filesOf, refactorings, storedBy } from "../support/tenants.ts";
 import { folderWith } from "../support/workspace.ts";
 
 const open = (dir, options = {}) => suggestInterview({ dir, environment: {}, ...options });
@@ -109,6 +112,40 @@ test("an answer in one environment leaves another's move alone", async () => {
   await interview.destroy(interview.topics().flatMap(({ matters }) => matters));
   expect(flagsOf(interview).toSorted()).toEqual(["--destroy x_db.old@dev", "--destroy x_spare.a"]);
   expect(interview.round.moves).toMatchObject([{ from: "x_db.old", to: "x_db.new", environment: "prod" }]);
+});
+
+test("after any answers and steps back, a round is what a fresh run with those answers gives", async () => {
+  const steps = fc.array(fc.tuple(fc.constantFrom("move", "reject", "destroy", "back"), fc.nat()), { minLength: 4 });
+  let answered = 0;
+  const property = fc.asyncProperty(refactorings, steps, async (sample, taken) => {
+    const dir = folderWith({ ...filesOf(sample, "after"), "terraform.tfstate": stateOf(storedBy(sample)) });
+    const interview = await open(dir);
+    for (const [does, pick] of taken) {
+      const { questions, moves } = interview.round;
+      const pairs = [...firstPairs(questions), ...(does === "move" ? [] : moves)];
+      const pair = pairs[pick % pairs.length];
+      if (!pair || (does === "destroy" && interview.round.isDeclared(pair))) continue;
+      await interview[does]([pair]).catch((error) => expect(error.diagnostic).toBeDefined());
+      answered += Math.sign(interview.answers.length);
+      expect(interview.round.suggestion).toEqual(await suggest({ dir, environment: {}, answers: interview.answers }));
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 25 });
+  expect(answered).toBeGreaterThan(25);
+});
+
+test("an error that only an earlier round's pair brought about is not reported later", async () => {
+  const rules = 'dynamic "rule" {\n for_each = x_a.new.items\n content { port = rule.value.port }\n}';
+  const dir = project(
+    { "x_a.old": { size: "small", items: [{ name: "web" }] }, "x_b.old": {} },
+    block("x_a.new", 'size = "large"') + block("x_b.new", rules),
+  );
+  const interview = await open(dir);
+  await interview.move([{ from: "x_a.old", to: "x_a.new" }]);
+  expect(interview.round.suggestion.warnings).toHaveLength(1);
+  await interview.back();
+  await interview.destroy([{ from: "x_a.old" }]);
+  expect(interview.round.suggestion.warnings).toEqual([]);
 });
 
 const labelled = readdirSync(join(FIXTURES, "refactorings")).flatMap((name) => {

@@ -1,4 +1,4 @@
-import { type Answer, entryOf, formatAddress, isAnswered, memoize } from "../../model/index.ts";
+import { type Answer, entryOf, formatAddress, instancesById, isAnswered, memoize } from "../../model/index.ts";
 import type { Analysis } from "../analysis.ts";
 import type { PriorInstance } from "../prior-instances.ts";
 import { type Claim, claimFinder } from "./claims.ts";
@@ -14,7 +14,7 @@ export interface Bound extends Claim<PriorInstance> {
 
 export const indexOf = memoize(({ pairing: { priorInstances, evaluation }, sure, answers, project }: Analysis) => ({
   claims: claimFinder(priorInstances),
-  declared: new Set(evaluation.instances.map(({ id }) => id)),
+  declared: instancesById(evaluation.instances),
   holders: new Map(sure.map(({ instance, object }) => [instance.id, object])),
   resolvedAnswers: resolveAnswers(
     { objects: priorInstances, instances: evaluation.instances, root: project.location.dir },

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import {
   type Answer,
-  append,
   containingResource,
   covers,
   destinations,
   formatAddress,
+  groupBy,
+  onDemand,
   parsePattern,
   type ResourceAddress,
   type StoredObject,
@@ -27,17 +28,16 @@ export interface Claim<Entry> {
 export function claimFinder<Entry extends { readonly object: StoredObject }>(
   entries: readonly Entry[],
 ): (answer: Answer) => Claim<Entry>[] {
-  const byAddress = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const { address } = entry.object;
-    append(byAddress, formatAddress(address), entry);
-    if (address.resource.key !== undefined) append(byAddress, formatAddress(containingResource(address)), entry);
-  }
+  const byAddress = groupBy(entries, ({ object }) => formatAddress(object.address));
+  const byResource = onDemand(() =>
+    groupBy(entries, ({ object }) => formatAddress(containingResource(object.address))),
+  );
   return (answer) => {
     const [from, to] = [parsePattern(answer.from), answer.kind === "destroy" ? undefined : parsePattern(answer.to)];
     if (!from) return [];
     const literal = from.stars === 0 && from.resource !== undefined;
-    return (literal ? (byAddress.get(formatAddress(from)) ?? []) : entries).flatMap((entry) => {
+    const index = literal && (from.resource?.key === undefined ? byResource() : byAddress);
+    return (index ? (index.get(formatAddress(from)) ?? []) : entries).flatMap((entry) => {
       const { address } = entry.object;
       const found = to ? destinations(from, to, address) : [];
       const exact = literal && from.resource?.key === address.resource.key;

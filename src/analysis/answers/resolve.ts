@@ -4,7 +4,9 @@ import {
   formatAddress,
   groupBy,
   InputError,
+  instancesById,
   memoize,
+  onDemand,
   type ResolvedAnswer,
   type StoredObject,
 } from "../../model/index.ts";
@@ -56,10 +58,10 @@ function rank({ answer, exact }: ValidClaim): number {
 export function withResolvedAnswers(sides: Sides, answers: readonly Answer[]): readonly Entry[] {
   if (answers.length === 0) return sides.objects;
   const resolvedAnswers = resolveAnswers(sides, answers);
-  return sides.objects.map((entry) => ({
-    ...entry,
-    resolvedAnswer: seenFrom(sides.root, resolvedAnswers.get(entry.object)),
-  }));
+  return sides.objects.map((entry) => {
+    const resolvedAnswer = seenFrom(sides.root, resolvedAnswers.get(entry.object));
+    return resolvedAnswer === entry.resolvedAnswer ? entry : { ...entry, resolvedAnswer };
+  });
 }
 
 export function resolveAnswers(sides: Sides, answers: readonly Answer[]): Map<StoredObject, Decision> {
@@ -105,8 +107,8 @@ function strongest(claims: readonly ValidClaim[], outcomeOf: (claim: ValidClaim)
 }
 
 function validClaims({ objects, instances, root }: Sides, answers: readonly Answer[]): ValidClaim[] {
-  const declared = new Set(instances.map(({ id }) => id));
-  const occupied = new Set(objects.map(({ address }) => formatAddress(address)));
+  const declared = instancesById(instances);
+  const occupied = onDemand(() => new Set(objects.map(({ address }) => formatAddress(address))));
   const digest = memoize(({ object }: Entry) => digestOf(object) ?? "");
   const namesakes = answers.some(({ object }) => object) ? groupBy(objects, digest) : undefined;
   return answers.flatMap(claimFinder(objects)).flatMap((claim): ValidClaim[] => {
@@ -122,7 +124,7 @@ function validClaims({ objects, instances, root }: Sides, answers: readonly Answ
     const id = toRoot !== root ? ids[0] : ids.find((other) => declared.has(other));
     if (id === undefined) return [];
     // After the apply of a swap or a shift, the same answer would fit the next object and move it wrongly.
-    const mayBeDone = declared.has(formatAddress(entry.address)) || (toRoot === root && occupied.has(id));
-    return answer.kind === "move" && !current && mayBeDone ? [] : [{ ...claim, root: toRoot, id, current }];
+    const mayBeDone = () => declared.has(formatAddress(entry.address)) || (toRoot === root && occupied().has(id));
+    return answer.kind === "move" && !current && mayBeDone() ? [] : [{ ...claim, root: toRoot, id, current }];
   });
 }

@@ -25,6 +25,8 @@ export class Interview<R extends Round = Round> {
   readonly #earlier: Step[] = [];
   #step: Step;
   #round: R;
+  /** The round before the latest answer. A round is large, so any earlier one is worked out again. */
+  #previous: { readonly answers: readonly Answer[]; readonly round: R } | undefined;
 
   private constructor(examine: Examiner<R>, answers: readonly Answer[], round: R) {
     this.#examine = examine;
@@ -91,8 +93,8 @@ export class Interview<R extends Round = Round> {
   async back(): Promise<void> {
     const step = this.#earlier.at(-1);
     if (!step) return;
-    // Worked out again, since a round holds a whole evaluation.
-    if (step.answers !== this.answers) this.#round = await this.#examine(step.answers);
+    if (step.answers === this.#previous?.answers) this.#round = this.#previous.round;
+    else if (step.answers !== this.answers) this.#round = await this.#examine(step.answers);
     this.#step = step;
     this.#earlier.pop();
   }
@@ -102,7 +104,9 @@ export class Interview<R extends Round = Round> {
     const fresh = widened(said, this.#round);
     const revised = new Set(fresh.map(subjectOf));
     const answers = [...this.answers.filter((answer) => !revised.has(subjectOf(answer))), ...fresh];
-    this.#round = await this.#examine(answers);
+    const round = await this.#examine(answers);
+    this.#previous = { answers: this.answers, round: this.#round };
+    this.#round = round;
     this.#earlier.push(this.#step);
     this.#step = { ...this.#step, answers };
   }

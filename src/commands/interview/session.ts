@@ -4,6 +4,7 @@ import { likeness } from "../../match/index.ts";
 import {
   type Destination,
   formatAddress,
+  instancesById,
   type Located,
   memoize,
   type Round,
@@ -11,7 +12,14 @@ import {
   type Suggestion,
 } from "../../model/index.ts";
 import { type Request, RunScope, withAnswers } from "../../project/index.ts";
-import { analysisAt, priorInstanceAt, priorInstancesOf, sideBySide, type ValueOptions } from "../../report/index.ts";
+import {
+  analysisAt,
+  freeInstancesOf,
+  priorInstanceAt,
+  priorInstancesOf,
+  sideBySide,
+  type ValueOptions,
+} from "../../report/index.ts";
 import { isOnPath } from "../../sources/index.ts";
 import { checkOptions, INTERVIEW_OPTIONS } from "../options.ts";
 import { analyseAccepting } from "../suggest/accept.ts";
@@ -55,12 +63,7 @@ export async function suggestInterview(request: Request & ValueOptions): Promise
   );
 }
 
-const sidesOf = memoize(({ pairing: { evaluation }, sure }: Analysis) => {
-  const instances = new Map(evaluation.instances.map((instance) => [instance.id, instance]));
-  const free = new Map(instances);
-  for (const { instance } of sure) free.delete(instance.id);
-  return { instances, free };
-});
+const freeIn = memoize(freeInstancesOf);
 
 function roundOf(
   scope: RunScope,
@@ -72,7 +75,7 @@ function roundOf(
   const priorOf = (source: Source) => priorInstanceAt(analyses, source, source.from);
   const instanceOf = (source: Source, { to, toRoot }: Destination) => {
     const host = analysisOf({ ...source, root: toRoot ?? source.root });
-    return host && sidesOf(host).instances.get(to);
+    return host && instancesById(host.pairing.evaluation.instances).get(to);
   };
   const rows = sideBySide(analyses, request);
   return {
@@ -106,7 +109,7 @@ function roundOf(
     ),
     isDeclared(source) {
       const [home, prior] = [analysisOf(source), priorOf(source)];
-      return home !== undefined && prior !== undefined && sidesOf(home).free.has(formatAddress(prior.address));
+      return home !== undefined && prior !== undefined && freeIn(home).has(formatAddress(prior.address));
     },
     destinations(source) {
       const [home, object] = [analysisOf(source), priorOf(source)?.object];
@@ -114,7 +117,7 @@ function roundOf(
       const older = object.address.resource.type;
       const options = (scope.acrossRoots ? analyses : [home]).flatMap((host) => {
         const toRoot = host === home ? undefined : host.label.root;
-        return [...sidesOf(host).free.values()].flatMap((instance) => {
+        return [...freeIn(host).values()].flatMap((instance) => {
           const { id, address } = instance;
           const suits = address.resource.type === older || (!toRoot && mayBeRetyped(object, instance));
           return suits ? { to: id, toRoot, score: likeness(object.address, address) } : [];

@@ -49,6 +49,7 @@ const storedBlocks = memoize((matching: Matching) =>
 
 /** A state records dependencies without keys, so they tell only of blocks that have one instance. */
 export const byDependants: Rule = (matching, targets) => {
+  if (recordedDependants(matching).size === 0) return [];
   const dependantOf = dependantsOn(matching);
   const newBlocks = blocksOn(matching).instances;
   return targets.flatMap((target): Claim[] => {

@@ -67,6 +67,8 @@ export const byModule: Rule = (matching, targets) => {
     const to = target.instance.address;
     const sources = patterns.sources(to);
     if (sources.size === 0 || sources.size > MAX_NEIGHBOURS) return [];
+    // That the root stayed tells nothing.
+    if (to.module.length === 0 && sources.size === 1 && sources.has("")) return [];
     const origins = Array.from(sources.values(), (module) => ({ ...to, module }));
     const destinations = ({ address }: OldObject) => {
       const targets = patterns.targets(address);
@@ -103,14 +105,18 @@ function fitsAnother(pool: Pool, target: NewInstance, old: OldObject): boolean {
   return pool.fitsOf(target).length > 0 || pool.claimants(old).some((group) => pool.assessGroup(group, old).clean);
 }
 
+function isWorded({ module, resource }: ResourceAddress): boolean {
+  const keys = mapDefined([...module, resource], ({ key }) => key);
+  return keys.length > 0 && keys.every(isStringKey);
+}
+
 /** An instance of a renamed block keeps its key, if that is a word. Any two lists share their indices. */
 export const byKey: Rule = (matching, targets) => {
+  if (!matching.objects.some((old) => isFree(old) && isWorded(old.address))) return [];
   const byKeys = neighbourhoods(matching, (address) => `${address.resource.type} ${keysOf(address)}`);
   const options = targets.flatMap((target) => {
     const to = target.instance.address;
-    const keys = mapDefined([...to.module, to.resource], ({ key }) => key);
-    const worded = keys.length > 0 && keys.every(isStringKey);
-    const old = worded ? byKeys(target, [to], () => [to]) : undefined;
+    const old = isWorded(to) ? byKeys(target, [to], () => [to]) : undefined;
     const claim: Claim | undefined = old && { target, old, level: "position", evidence: [] };
     return claim && old !== target.atAddress && !refusal(matching, claim) ? claim : [];
   });

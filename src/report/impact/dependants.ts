@@ -1,4 +1,5 @@
 import type { Placement } from "../../analysis/index.ts";
+import { pathsOf } from "../../compare/index.ts";
 import {
   append,
   configAddress,
@@ -24,7 +25,7 @@ const LEAST_STEPS = 8;
 const MANY = 1000;
 
 export function attributesOf({ paths }: EstimatedChange): string[] {
-  return [...new Set(paths.map((path) => path.join(".")))];
+  return pathsOf(paths.map((path) => ({ path })));
 }
 
 /** Gives what follows from one object's loss: `successor` takes its place, or its `holders` let go of its value. */
@@ -36,12 +37,15 @@ export function dependantsFinder(
   const allowance = Math.max(LEAST_STEPS, STEPS / objectCount);
   const limit = objectCount > MANY ? 1 : MAX_DEPENDANTS;
   return (first, successor) => {
+    const leadsOn = ({ instance }: EstimatedChange) =>
+      instance !== successor || wiring.readers.of(instance.id, true).length + wiring.triggers(instance).length > 0;
+    if (!first.some(leadsOn)) return undefined;
     const { changes, complete } = spread(first, wiring, placement, allowance);
     const all = [...changes.values()].filter(({ instance }) => instance !== successor);
     if (all.length === 0) return undefined;
     const triggered = all.filter((change) => change.triggered);
     const replaced = all.filter(({ action }) => action === "replace");
-    const listed = new Set([triggered, replaced, all].flatMap((kind) => take(kind, limit)));
+    const listed = new Set([...take(triggered, limit), ...take(replaced, limit), ...take(all, limit)]);
     return {
       count: all.length,
       replaced: replaced.length,

@@ -3,9 +3,15 @@ import {
   type AttributePath,
   formatAddress,
   type Instance,
+  instancesById,
   isImportTarget,
   isSettled,
+  mapDefined,
   object as mapping,
+  memoize,
+  onDemand,
+  pairedObjects,
+  pairsById,
   type StoredObject,
 } from "../../model/index.ts";
 import { forcesReplacement } from "../../schema/index.ts";
@@ -37,7 +43,7 @@ export function estimate(
   undetermined: ReadonlySet<StoredObject>,
 ): Estimate {
   const { evaluation, priorInstances } = analysis.pairing;
-  const instances = new Map(evaluation.instances.map((instance) => [instance.id, instance]));
+  const instances = instancesById(evaluation.instances);
   const wiring = wiringOf(analysis);
   const unmoved = new Map<string, StoredObject>();
   const moved = surePlacement(analysis);
@@ -48,44 +54,42 @@ export function estimate(
     if (!paired.has(object) && !moved.has(id)) moved.set(id, object);
   }
   // Its `removed` and `import` blocks are written, so it gets there with no further move.
-  const forgotten = new Set(priorInstances.flatMap(({ object, fate }) => (fate === "forgotten" ? object : [])));
+  const forgotten = new Set(priorInstances.filter(({ fate }) => fate === "forgotten").map(({ object }) => object));
   for (const { object, instance } of analysis.sure)
     if (forgotten.has(object) && isImportTarget(evaluation.imports, instance)) unmoved.set(instance.id, object);
-  const agreeing = new Map(
-    analysis.sure.flatMap((pair) => (pair.differing.length === 0 ? [[pair.instance, pair]] : [])),
-  );
+  const pairs = pairsById(analysis.sure);
   const parts = new Set(splitsOf(analysis).map(({ instance }) => instance));
 
   const outcome = (placement: Placement, leaving: ReadonlySet<StoredObject>): EstimatedPlan => {
     const assessor = new Assessor(analysis, placement);
     const edit = (instance: Instance, object: StoredObject): EstimatedChange | undefined => {
       // What the matcher found to agree can differ now only where it reads another object.
-      const pair = agreeing.get(instance);
-      const agrees = pair?.object === object;
+      const pair = pairs.get(instance.id);
+      const agrees = pair?.object === object && pair.differing.length === 0;
       if (agrees && (pair.unchanged || isSettled(instance.arguments))) return undefined;
       const args = agrees
         ? mapping([...instance.arguments.entries].filter(([, value]) => !isSettled(value)))
         : instance.arguments;
       const paths = assessor
         .assess(instance, object, args)
-        .conflicts.flatMap(({ kind, path }) =>
-          kind === "provider" || (agrees && !args.entries.has(path[0] ?? "")) ? [] : [path],
-        );
+        .conflicts.filter(({ kind, path }) => kind !== "provider" && (!agrees || args.entries.has(path[0] ?? "")))
+        .map(({ path }) => path);
       if (paths.length === 0) return undefined;
       const action = paths.some((path) => wiring.replaces(instance, object, path)) ? "replace" : "update";
       return { instance, action, paths };
     };
-    const own = evaluation.instances.flatMap((instance): EstimatedChange | EstimatedChange[] => {
+    const own = mapDefined(evaluation.instances, (instance): EstimatedChange | undefined => {
       const object = placement.get(instance.id);
-      if (object) return edit(instance, object) ?? [];
+      if (object) return edit(instance, object);
       return isImportTarget(evaluation.imports, instance) || (placement === moved && parts.has(instance))
-        ? []
+        ? undefined
         : { instance, action: "create", paths: [] };
     });
-    const placed = new Set(placement.values());
-    const destroyed = priorInstances.flatMap(({ object, fate, skipsDestroy }) => {
-      const isLeftOver = fate === "open" && !skipsDestroy && !placed.has(object) && !undetermined.has(object);
-      return (isLeftOver || fate === "destroyed") && !leaving.has(object) ? object : [];
+    const placed = onDemand(() => new Set(placement.values()));
+    const destroyed = mapDefined(priorInstances, ({ object, fate, skipsDestroy }) => {
+      if (leaving.has(object)) return undefined;
+      const isLeftOver = fate === "open" && !skipsDestroy && !placed().has(object) && !undetermined.has(object);
+      return isLeftOver || fate === "destroyed" ? object : undefined;
     });
     return { placement, changes: spread(own, wiring, placement).changes, destroyed: new Set(destroyed), edit };
   };
@@ -104,11 +108,10 @@ const estimatedPlans = new WeakMap<Analysis, EstimatedPlan>();
 
 /** The plan with the sure moves. A report has usually worked it out already. */
 export function estimatedPlanOf(analysis: Analysis): EstimatedPlan {
-  return (
-    estimatedPlans.get(analysis) ??
-    estimate(analysis, new Set(analysis.sure.map(({ object }) => object)), new Set()).withMoves
-  );
+  return estimatedPlans.get(analysis) ?? estimate(analysis, pairedObjects(analysis.sure), new Set()).withMoves;
 }
+
+const readersOf = memoize((instances: readonly Instance[]) => new Readers(instances));
 
 function wiringOf({ project: { plan }, evaluator, pairing: { evaluation } }: Analysis): Wiring {
   // A plan has asked the provider. What it only updates, with all that changes there, no one attribute replaces.
@@ -118,7 +121,7 @@ function wiringOf({ project: { plan }, evaluator, pairing: { evaluation } }: Ana
     ),
   );
   return {
-    readers: new Readers(evaluation.instances),
+    readers: readersOf(evaluation.instances),
     triggers: triggersOf(evaluator.root, evaluation.instances),
     replaces: (instance: Instance, object: StoredObject, path: AttributePath) =>
       forcesReplacement(instance, object, path) &&

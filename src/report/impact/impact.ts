@@ -14,13 +14,15 @@ import {
 } from "../../model/index.ts";
 import type { Project } from "../../project/index.ts";
 import type { Environment } from "../../sources/index.ts";
-import { analysisAt, priorInstanceAt } from "../locate.ts";
+import { analysisAt, priorInstanceAt, surelyPaired } from "../locate.ts";
 import { committedRoot } from "./committed.ts";
 import { attributesOf, dependantsFinder, holdersOf } from "./dependants.ts";
 import { type Estimate, estimate } from "./estimate.ts";
 import { forecastOf } from "./forecast.ts";
 import { lifecycleImpact } from "./lifecycle.ts";
 import type { EstimatedChange } from "./spread.ts";
+
+type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 type Fates = Pick<Report, "moves" | "questions" | "destroyed" | "undetermined">;
 
@@ -44,7 +46,7 @@ export function withImpact<T extends Fates>(
   const mayLose = fates.questions.length + fates.destroyed.length > 0;
   for (const { project } of mayLose ? analyses : [])
     if (!project.base && !committed.has(project)) committed.set(project, committedRoot(project, environment));
-  const paired = new Set(analyses.flatMap(({ sure }) => sure.map(({ object }) => object)));
+  const paired = surelyPaired(analyses);
   const undetermined = new Set(
     fates.undetermined.flatMap((entry) => priorInstanceAt(analyses, entry, entry.address)?.object ?? []),
   );
@@ -64,7 +66,7 @@ export function withImpact<T extends Fates>(
   );
   const withImpactOf = <E extends WithImpact>(entry: E, subject: Subject | undefined, isMove = false): E => {
     const stakes = subject ? judge.impactOf(subject, isMove) : {};
-    return Object.keys(stakes).length > 0 ? { ...entry, stakes } : entry;
+    return Object.keys(stakes).length > 0 ? Object.assign({}, entry, { stakes }) : entry;
   };
   return {
     forecast: forecastOf(analyses.map((analysis) => ({ estimate: estimateOf(analysis), plan: analysis.project.plan }))),
@@ -100,16 +102,14 @@ class Judge {
     const { host, instance, prior } = subject;
     const { withMoves } = this.#estimateOf(host);
     const rest = instance && (isMove ? withMoves.changes.get(instance.id) : withMoves.edit(instance, prior.object));
-    return {
-      ...this.#ofLoss(subject, isMove ? "withoutMoves" : "withMoves"),
-      ...(rest && {
-        afterMove: { action: rest.action === "replace" ? "replace" : "update", attributes: attributesOf(rest) },
-      }),
-    };
+    const impact = this.#ofLoss(subject, isMove ? "withoutMoves" : "withMoves");
+    if (rest)
+      impact.afterMove = { action: rest.action === "replace" ? "replace" : "update", attributes: attributesOf(rest) };
+    return impact;
   }
 
   /** Nothing, where Terraform would keep the object and only update it. */
-  #ofLoss({ home, prior, host, instance }: Subject, plan: "withMoves" | "withoutMoves"): Impact {
+  #ofLoss({ home, prior, host, instance }: Subject, plan: "withMoves" | "withoutMoves"): Mutable<Impact> {
     const { object, address, fate } = prior;
     const { destroyed, changes, placement } = this.#estimateOf(home)[plan];
     const isReplaced = (id: string) => placement.get(id) === object && changes.get(id)?.action === "replace";
@@ -125,17 +125,13 @@ class Judge {
       home.project.baseConfig?.evaluation,
       object.address,
     );
-    const { destroyProvisionersSkipped, ...own } = lifecycleImpact(
-      object,
-      action && action !== "update" ? instance : undefined,
-      {
-        remaining: evaluatedBlockAt(home.evaluator.root, home.pairing.evaluation, address),
-        baseConfig,
-        next: instance && evaluatedBlockAt(host.evaluator.root, host.pairing.evaluation, instance.address),
-      },
-    );
-    // A `removed` block may carry the provisioners on.
-    const skipped = fate === "open" && destroyProvisionersSkipped && { destroyProvisionersSkipped };
-    return { ...own, ...skipped, ...(dependants && { dependants }) };
+    const impact: Mutable<Impact> = lifecycleImpact(object, action && action !== "update" ? instance : undefined, {
+      remaining: evaluatedBlockAt(home.evaluator.root, home.pairing.evaluation, address),
+      isRemoved: fate !== "open",
+      baseConfig,
+      next: instance && evaluatedBlockAt(host.evaluator.root, host.pairing.evaluation, instance.address),
+    });
+    if (dependants) impact.dependants = dependants;
+    return impact;
   }
 }

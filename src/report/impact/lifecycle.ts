@@ -10,31 +10,34 @@ export interface Blocks {
   readonly baseConfig: Resource | undefined;
   /** The one that would declare it from now on. */
   readonly next: Resource | undefined;
+  /** Whether a `removed` block covers it, which may carry the provisioners on. */
+  readonly isRemoved: boolean;
 }
 
 function typesOf(block: Resource | undefined, time: Provisioner["when"]): string[] | undefined {
-  const types = block?.provisioners.flatMap(({ type, when }) => (when === time ? type : []));
-  return types?.length ? types : undefined;
+  const own = block?.provisioners.filter(({ when }) => when === time);
+  return own?.length ? own.map(({ type }) => type) : undefined;
 }
 
 /** What the blocks say of destroying an object, and of creating `successor` for it. */
 export function lifecycleImpact(
   object: StoredObject,
   successor: Instance | undefined,
-  { remaining, baseConfig, next }: Blocks,
+  { remaining, baseConfig, next, isRemoved }: Blocks,
 ): Impact {
   const isGuarded = baseConfig?.preventDestroy || next?.preventDestroy;
   const preventDestroy = remaining?.preventDestroy ? "refuses" : isGuarded ? "lapses" : undefined;
   const provisionersRerun = successor && typesOf(next, "create");
   const destroyProvisionersRun = typesOf(remaining, "destroy");
-  const destroyProvisionersSkipped = destroyProvisionersRun ? undefined : typesOf(baseConfig ?? next, "destroy");
+  const destroyProvisionersSkipped =
+    destroyProvisionersRun || isRemoved ? undefined : typesOf(baseConfig ?? next, "destroy");
   const attribute = successor && fixedName(successor, object);
   const certain = [remaining, baseConfig, next].some((block) => block?.createBeforeDestroy);
   return {
     ...(preventDestroy && { preventDestroy }),
     ...(provisionersRerun && { provisionersRerun }),
     ...(destroyProvisionersRun && { destroyProvisionersRun }),
-    ...(destroyProvisionersSkipped && { destroyProvisionersSkipped }),
     ...(attribute && { collision: { attribute, certain } }),
+    ...(destroyProvisionersSkipped && { destroyProvisionersSkipped }),
   };
 }

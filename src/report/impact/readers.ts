@@ -2,11 +2,14 @@ import { isIgnored } from "../../compare/index.ts";
 import {
   type AttributePath,
   entryOf,
+  extended,
   type Instance,
+  isKnown,
   isMapping,
   isPrimitive,
   isSequence,
   isSettled,
+  NONE,
   partsOf,
   type Value,
 } from "../../model/index.ts";
@@ -34,6 +37,7 @@ export class Readers {
 
   constructor(instances: readonly Instance[]) {
     for (const instance of instances) {
+      if (isKnown(instance.arguments)) continue;
       for (const [name, value] of instance.arguments.entries) if (isStored(name)) this.#add(instance, [name], value);
     }
     for (const [value, source] of this.#unexplored) {
@@ -44,14 +48,16 @@ export class Readers {
   }
 
   /** What takes a new value when an instance is made anew, or when it is only updated. */
-  of(id: string, anew: boolean): Source[] {
-    return [this.#fleeting.get(id), anew ? this.#lasting.get(id) : undefined].filter((source) => source !== undefined);
+  of(id: string, anew: boolean): readonly Source[] {
+    const fleeting = this.#fleeting.get(id);
+    const lasting = anew ? this.#lasting.get(id) : undefined;
+    return fleeting || lasting ? [fleeting, lasting].filter((source) => source !== undefined) : NONE;
   }
 
   #add(instance: Instance, path: AttributePath, value: Value): void {
     if (isSettled(value) || isIgnored(instance, path)) return;
     if (isMapping(value) && value.entries.size <= 8 * FEW_ITEMS)
-      for (const [name, item] of value.entries) this.#add(instance, [...path, name], item);
+      for (const [name, item] of value.entries) this.#add(instance, extended(path, name), item);
     else if (isSequence(value) && value.items.length <= FEW_ITEMS)
       for (const item of value.items) this.#add(instance, path, item);
     else this.#sourceOf(value).readers.push({ instance, path });

@@ -1,5 +1,5 @@
 import type { Placement } from "../../analysis/index.ts";
-import type { AttributePath, Instance, StoredObject } from "../../model/index.ts";
+import { type AttributePath, type Instance, keyedBy, type StoredObject } from "../../model/index.ts";
 import { changesOnUpdate } from "../../schema/index.ts";
 import type { Readers, Source } from "./readers.ts";
 import type { triggersOf } from "./triggers.ts";
@@ -34,7 +34,7 @@ export function spread(
   placement: Placement,
   allowance = Number.POSITIVE_INFINITY,
 ): { readonly changes: ReadonlyMap<string, EstimatedChange>; readonly complete: boolean } {
-  const changes = new Map(first.map((change) => [change.instance.id, change]));
+  const changes = keyedBy(first, ({ instance }) => instance.id);
   const queue = [...first];
   const followed = new Set<Source | readonly Instance[]>();
   let left = allowance;
@@ -75,7 +75,7 @@ export function spread(
         sources.push({ source: user, sharers: sharers * user.parts });
       }
     }
-    for (const [attribute, watchers] of triggers(cause.instance).flatMap((byAttribute) => [...byAttribute])) {
+    for (const [attribute, watchers] of triggers(cause.instance)) {
       if (followed.has(watchers) || !fires(cause, attribute)) continue;
       followed.add(watchers);
       for (const watcher of watchers) {

@@ -1,4 +1,4 @@
-import { blockAt, type ModuleNode, stepsOf } from "../../config/index.ts";
+import { allNodes, blockAt, type ModuleNode, stepsOf } from "../../config/index.ts";
 import type { Expression } from "../../hcl/index.ts";
 import {
   addressFromSteps,
@@ -7,15 +7,22 @@ import {
   entryOf,
   formatAddress,
   type Instance,
+  NONE,
 } from "../../model/index.ts";
 
 /** By the attribute that they watch, or `""` for any change. */
 type Watchers = Map<string, Instance[]>;
 
 /** Gives the instances whose `replace_triggered_by` names an instance, or its whole resource. */
-export function triggersOf(root: ModuleNode, instances: readonly Instance[]): (instance: Instance) => Watchers[] {
+export function triggersOf(
+  root: ModuleNode,
+  instances: readonly Instance[],
+): (instance: Instance) => readonly (readonly [string, Instance[]])[] {
   const byTarget = new Map<string, Watchers>();
-  for (const instance of instances) {
+  const isUsed = allNodes(root).some(({ module }) =>
+    [...module.resources.values()].some(({ replaceTriggeredBy }) => replaceTriggeredBy.length > 0),
+  );
+  for (const instance of isUsed ? instances : []) {
     const { module, resource } = instance.address;
     // Terraform allows no other key than a literal, `count.index` and `each.key`.
     const keyOf = (key: Expression) => (key.kind === "literal" ? key.value : resource.key);
@@ -30,6 +37,8 @@ export function triggersOf(root: ModuleNode, instances: readonly Instance[]): (i
   }
   return ({ id, address }) =>
     byTarget.size === 0
-      ? []
-      : [...new Set([id, formatAddress(containingResource(address))])].flatMap((target) => byTarget.get(target) ?? []);
+      ? NONE
+      : [...new Set([id, formatAddress(containingResource(address))])].flatMap((target) => [
+          ...(byTarget.get(target) ?? []),
+        ]);
 }
