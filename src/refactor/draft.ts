@@ -83,7 +83,7 @@ export class Draft {
     const usualLineEnd = lineEndOf(this.root.module.files[0]?.file.text ?? "") ?? "\n";
     for (const path of new Set([...ranges.keys(), ...appended.keys()])) {
       const before = textIn(this.files, path);
-      const edited = [applyEdits(before, ranges.get(path) ?? []), ...(appended.get(path) ?? [])].reduce(joinBlocks);
+      const edited = joinBlocks([applyEdits(before, ranges.get(path) ?? []), ...(appended.get(path) ?? [])]);
       const text = isJsonFile(path) ? edited : layOut(before, edited, lineEndOf(before) ?? usualLineEnd);
       texts.set(realPathIn(this.#original, path), text.trim() === "" && !appended.has(path) ? undefined : text);
     }
@@ -106,9 +106,9 @@ function textIn(files: FileTree, path: string): string {
   return readSourceFile(files, dirname(path), basename(path)).text;
 }
 
-function joinBlocks(text: string, block: string): string {
-  const gap = text === "" || /\n\r?\n$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n";
-  return text + gap + block;
+function joinBlocks(texts: readonly string[]): string {
+  const gapAfter = (text = "") => (text === "" || /\n\r?\n$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n");
+  return texts.map((text, index) => gapAfter(texts[index - 1]) + text).join("");
 }
 
 /** An edit shows through every link to its file. */

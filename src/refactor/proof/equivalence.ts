@@ -1,4 +1,4 @@
-import type { ModuleNode } from "../../config/index.ts";
+import { allNodes, type ModuleNode } from "../../config/index.ts";
 import { ANY, STRING } from "../../evaluate/index.ts";
 import { type Argument, type Block, type Expression, expressionsIn } from "../../hcl/index.ts";
 import { type Diagnostic, groupBy, isSequence } from "../../model/index.ts";
@@ -22,8 +22,22 @@ export interface Difference extends Diagnostic {
 
 const REMEDY = "Make this part of the change by hand, and have `tfmoved suggest` write its moves.";
 
+/** The blocks of each edit that was found to keep everything, by its claim. */
+const proved = new WeakMap<Edited["relocations"], readonly unknown[]>();
+
 /** Compares the two versions for every input: the blocks, their keys, and the exact meaning of each argument. */
-export function differences(setting: Setting, { draft, relocations }: Edited): Difference[] {
+export function differences(setting: Setting, edited: Edited): Difference[] {
+  // An edit is tried before it gets its `moved` blocks, which have no part in this.
+  const blocks = allNodes(edited.draft.root).flatMap(({ module }) => module.files.flatMap(({ body }) => body.blocks));
+  const read = [setting.draft, ...setting.deployments, ...blocks.filter(({ type }) => type !== "moved")];
+  const earlier = proved.get(edited.relocations);
+  if (earlier?.length === read.length && earlier.every((each, index) => each === read[index])) return [];
+  const found = compare(setting, edited);
+  if (found.length === 0) proved.set(edited.relocations, read);
+  return found;
+}
+
+function compare(setting: Setting, { draft, relocations }: Edited): Difference[] {
   return withTerms(() => {
     const { root } = setting.draft;
     const rekeyed = (path: readonly string[], keys: readonly Term[], isLiteral = false): readonly Term[] => {
