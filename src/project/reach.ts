@@ -95,8 +95,8 @@ async function readsAny(
   try {
     await refusingOverflow(async () => {
       if (terragrunt && repository.unit(terragrunt).remote) {
-        // Its code is not at hand, and may read any of the unit's own files.
-        reached ||= [...difference.files].some((file) => isWithin(terragrunt, file));
+        // The code that would be downloaded may read any of the unit's own files.
+        reached ||= !!options.downloads && [...difference.files].some((file) => isWithin(terragrunt, file));
         readUnit(watched(base.after(terragrunt)), terragrunt, options.environment ?? process.env).assignments(
           new Map(),
           [],
