@@ -181,7 +181,8 @@ export class Matching {
         object: old.object,
         instance: target.instance,
         evidence,
-        differing: assessment.clean ? NONE : pathsOf(assessment.conflicts),
+        differing: pathsOf(assessment.conflicts),
+        resolved: isKnown(target.args),
       });
       // What merely replaces an object at its address says nothing of that object's surroundings.
       if (!assessment.clean && isUnrelated(pool, assessment)) continue;

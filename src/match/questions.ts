@@ -34,9 +34,6 @@ export function askQuestions(matching: Matching): Omit<Proposal, "pairs"> {
   for (const target of free)
     before[target.position] = { awaits: target.awaits, group: matching.poolOf(target).groupOf(target) };
 
-  const firsts = byPosition<Option>(matching);
-  const chosen = byPosition<Option>(matching);
-  const waits = likeliest.some(({ target }) => target.awaits.length > 0);
   const supposed = (target: NewInstance): Option | undefined => {
     const old = target.pairedWith;
     const group = before[target.position]?.group;
@@ -44,28 +41,9 @@ export function askQuestions(matching: Matching): Omit<Proposal, "pairs"> {
     const listed = listings[old.position]?.options.find((other) => other.target === target);
     return listed ?? { old, target, assessment: matching.poolOf(target).assessGroup(group, old), weight: 0, score: 0 };
   };
+  const waits = likeliest.some(({ target }) => target.awaits.length > 0);
   if (waits) suppose(matching, listings, likeliest);
-  for (const option of waits ? mapDefined(free, supposed) : likeliest) {
-    firsts[option.old.position] = option;
-    chosen[option.target.position] = option;
-  }
-
-  const byTarget = byPosition<Option[]>(matching);
-  const ranked = mapDefined(listings, (listing) => {
-    if (!listing) return undefined;
-    const first = firsts[listing.old.position];
-    // An instance that agrees throughout with another object is no candidate for one that it conflicts with.
-    const rest = listing.options.filter(
-      (other) => other !== first && (other.assessment.clean || !chosen[other.target.position]?.assessment.clean),
-    );
-    if (rest.length > 1) rest.sort(byScore);
-    const own = first ? rest.toSpliced(0, 0, first) : rest;
-    for (const option of own) {
-      const others = byTarget[option.target.position] ?? NONE;
-      if (others.length < 2 * MAX_CANDIDATES) byTarget[option.target.position] = extended(others, option);
-    }
-    return own;
-  });
+  const { ranked, byTarget, chosen } = rank(matching, listings, waits ? mapDefined(free, supposed) : likeliest);
 
   const involved = new Set<Instance>();
   const ties = new Set<Group>();
@@ -88,7 +66,7 @@ export function askQuestions(matching: Matching): Omit<Proposal, "pairs"> {
     const found = doubts[old.position];
     const doubt =
       found?.option === best ? found.doubt : !assessment.clean ? "edited" : awaits.length > 0 ? "reference" : "tie";
-    const isFirst = firsts[old.position] === best;
+    const isFirst = chosen[target.position] === best;
     const follows = doubt === "reference" && isFirst ? parent?.old.object : undefined;
     const rivals = byTarget[target.position] ?? NONE;
     const isBeaten = (other: Option) => other === best || best.weight - other.weight >= CLEAR_LEAD;
@@ -109,6 +87,33 @@ export function askQuestions(matching: Matching): Omit<Proposal, "pairs"> {
     if (group && ties.has(group)) involved.add(instance);
   }
   return { questions, candidates: involved };
+}
+
+/** Each object's options, with its first candidate in front. By instance: the first few options, and the one chosen. */
+function rank(matching: Matching, listings: Listings, firstOptions: readonly Option[]) {
+  const firsts = byPosition<Option>(matching);
+  const chosen = byPosition<Option>(matching);
+  for (const option of firstOptions) {
+    firsts[option.old.position] = option;
+    chosen[option.target.position] = option;
+  }
+  const byTarget = byPosition<Option[]>(matching);
+  const ranked = mapDefined(listings, (listing) => {
+    if (!listing) return undefined;
+    const first = firsts[listing.old.position];
+    // An instance that agrees throughout with another object is no candidate for one that it conflicts with.
+    const rest = listing.options.filter(
+      (other) => other !== first && (other.assessment.clean || !chosen[other.target.position]?.assessment.clean),
+    );
+    if (rest.length > 1) rest.sort(byScore);
+    const own = first ? rest.toSpliced(0, 0, first) : rest;
+    for (const option of own) {
+      const others = byTarget[option.target.position] ?? NONE;
+      if (others.length < 2 * MAX_CANDIDATES) byTarget[option.target.position] = extended(others, option);
+    }
+    return own;
+  });
+  return { ranked, byTarget, chosen };
 }
 
 /** Why the pair was refused. If no rule claimed it, why it would be, or else that nothing proves it. */

@@ -31,6 +31,8 @@ export interface Pair {
   readonly evidence: readonly Evidence[];
   /** The attributes that the configuration changes. */
   readonly differing: readonly string[];
+  /** Set where the other pairs had left nothing unknown in the arguments, so that `differing` is complete. */
+  readonly resolved?: boolean;
   /** Set where no object moves, and the instance has exactly the arguments that the older configuration gave it. */
   readonly unchanged?: boolean;
 }

@@ -62,11 +62,13 @@ export function estimate(
 
   const outcome = (placement: Placement, leaving: ReadonlySet<StoredObject>): EstimatedPlan => {
     const assessor = new Assessor(analysis, placement);
+    const isAsMatched = placement === moved && analysis.assumed.size === 0;
     const edit = (instance: Instance, object: StoredObject): EstimatedChange | undefined => {
       // What the matcher found to agree can differ now only where it reads another object.
       const pair = pairs.get(instance.id);
       const agrees = pair?.object === object && pair.differing.length === 0;
-      if (agrees && (pair.unchanged || isSettled(instance.arguments))) return undefined;
+      if (agrees && (pair.unchanged || (isAsMatched && pair.resolved) || isSettled(instance.arguments)))
+        return undefined;
       const args = agrees
         ? mapping([...instance.arguments.entries].filter(([, value]) => !isSettled(value)))
         : instance.arguments;
