@@ -14,12 +14,20 @@ import {
   type Value,
   wholeOf,
 } from "../model/index.ts";
-import { generatesSecret, isName, isPartOfIdentity, isPlainName, isPointer, isTag } from "../schema/index.ts";
+import {
+  generatesSecret,
+  isDescriptive,
+  isName,
+  isPartOfIdentity,
+  isPlainName,
+  isPointer,
+  isTag,
+} from "../schema/index.ts";
 import { type Group, isFree, type NewInstance, type OldObject } from "./entries.ts";
 import { isContradicted } from "./hypothesis.ts";
 import { isRenamedAlike, keepsLabel } from "./likeness.ts";
 import type { Matching } from "./matching.ts";
-import { hasNamesake, keepsPlace, mayPlace } from "./name-and-place.ts";
+import { hasNamesake, isRenamedOrRelocated, isUnedited, keepsPlace, mayPlace } from "./name-and-place.ts";
 import { isNamedWithinOpenParent, parentsOf } from "./parents.ts";
 import type { Pool } from "./pool.ts";
 import { consumerMayVouch, positionMayVouch } from "./related.ts";
@@ -28,7 +36,7 @@ import { isRekeyedAround, looksReplaced, scopeOf, verdictOn } from "./verdict.ts
 import { isCosmeticallyEdited, leads, namesSameThing } from "./weights.ts";
 
 /** What a claim rests on, strongest first. */
-export type Level = "import" | "identity" | "values" | "resemblance" | "name" | "consumer" | "position";
+export type Level = "import" | "identity" | "values" | "resemblance" | "name" | "consumer" | "label" | "position";
 
 /** A rule's evidence that an instance is an object. Only `refusal` decides whether that is enough. */
 export interface Claim {
@@ -97,12 +105,15 @@ function hasUnexplainedConflict({ pool, target, old, level, assessment }: Subjec
       return old.atAddress !== undefined || !isCosmeticallyEdited(pool, assessment);
     case "resemblance":
       return assessment.conflicts.some(
-        ({ kind, path, byInputs }) => (kind === "text" || kind === "setting") && !byInputs && !isTag(path),
+        ({ kind, path, byInputs }) =>
+          (kind === "text" || kind === "setting") && !byInputs && !isTag(path) && !isDescriptive(path),
       );
     case "name":
       return !keepsPlace(old, assessment);
     case "consumer":
       return !consumerMayVouch(pool, target, old, assessment);
+    case "label":
+      return isRenamedOrRelocated(old, assessment);
     case "position":
       return !positionMayVouch(pool, old, assessment);
   }
@@ -179,19 +190,18 @@ function mayBeEditedInPlace(pool: Pool, target: NewInstance, old: OldObject): bo
   );
 }
 
-/** Only an identity outweighs a different verdict. A twin's position counts only where nothing around it comes or goes. */
-function siblingsSpeakAgainst({ matching, pool, target, old, level }: Subject): boolean {
-  if (level === "import" || level === "identity") return false;
+/** Only an identity, or what stands in for one, outweighs a different verdict. A twin's position counts only where nothing around it comes or goes. */
+function siblingsSpeakAgainst({ matching, pool, target, old, level, assessment }: Subject): boolean {
+  if (level === "import" || level === "identity" || isUnedited(old, assessment)) return false;
   const verdict = verdictOn(matching, target, old);
   if (verdict !== "unknown") return verdict === "different";
   const group = pool.groupOf(target);
   // The last instance of a list that has shrunk has no twin left, but its object had.
   const isFellow = (other: OldObject) =>
     other !== old && formatAddress(wholeOf(other.address)) === formatAddress(wholeOf(old.address));
-  const isTwin = group.size > 1 || (level === "position" && pool.fits(group).some(isFellow));
-  return (
-    level === "position" && isTwin && (isRekeyedAround(matching, target, old) || looksReplaced(matching, target, old))
-  );
+  if (level !== "position" && level !== "label") return false;
+  const isTwin = group.size > 1 || pool.fits(group).some(isFellow);
+  return isTwin && (isRekeyedAround(matching, target, old) || looksReplaced(matching, target, old));
 }
 
 /** A nameless secret that is deleted and added under another label may be a rotation, which a move would undo. */

@@ -2,11 +2,11 @@ import { compareAt, objectsIn, type PendingReference } from "../compare/index.ts
 import {
   fingerprint,
   formatAddress,
-  groupBy,
   isMapping,
   isSequence,
   isSettled,
   isUnknown,
+  keyedBy,
   memoize,
   type Reference,
   spellSymbolic,
@@ -19,7 +19,6 @@ import {
 import { isIdName, isSetting } from "../schema/index.ts";
 import { isFree, type NewInstance, type OldObject } from "./entries.ts";
 import type { Matching } from "./matching.ts";
-import type { Pool } from "./pool.ts";
 import { readReference, referencesIn } from "./resolver.ts";
 
 // What would follow, for the values that refer to an instance, if it were a given object.
@@ -205,7 +204,9 @@ export function readsOwnValue(
   });
 }
 
-const byOldAddress = memoize(({ objects }: Pool) => groupBy(objects, ({ object }) => formatAddress(object.address)));
+export const byOldAddress = memoize(({ objects }: Matching) =>
+  keyedBy(objects, ({ object }) => formatAddress(object.address)),
+);
 
 /** The free objects that might give the pending reference its stored value; `undefined` if they are too many to try. */
 export function possibleObjects(
@@ -218,7 +219,9 @@ export function possibleObjects(
   // A symbol names its object.
   if (referencesTo(target, pendingReference.value).some(({ symbolic }) => symbolic)) {
     const named = new Set(pendingReference.stored.flatMap(objectsIn));
-    return [...named].flatMap((id) => byOldAddress(pool).get(id) ?? []).filter(isFree);
+    return [...named]
+      .flatMap((id) => byOldAddress(matching).get(id) ?? [])
+      .filter((old) => isFree(old) && old.type === target.type);
   }
   const texts = pendingReference.stored
     .flatMap((stored) => stringsIn(stored))

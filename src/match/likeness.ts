@@ -1,4 +1,4 @@
-import { editDistance, type Move, perAddress, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
+import { editDistance, formatKey, type Move, perAddress, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
 import { isNested, keysOf } from "./patterns.ts";
 
 export function wordsOfName(label: string): string[] {
@@ -89,5 +89,27 @@ export function isRenamedAlike(one: Move, other: Move): boolean {
   const theirs = changedWords(other.from, other.to);
   return changedWords(one.from, one.to).every(
     (words, index) => words.length === 0 || words.some((word) => theirs[index]?.includes(word)),
+  );
+}
+
+/** A resource's name and key, whatever its capitals and separators. No key is the same as the first. */
+export function spellingOf({ resource: { name, key } }: ResourceAddress): string {
+  return wordsOfName(name).join("") + formatKey(key === 0 ? undefined : key);
+}
+
+/** Whether two addresses differ only in capitals and separators, as `web-api` and `web_api` do. */
+export function isRespelled(from: ResourceAddress, to: ResourceAddress): boolean {
+  const spelled = ({ module, resource }: ResourceAddress) =>
+    [...module, resource].map(({ name }) => wordsOfName(name).join("")).join(".");
+  return keysOf(from) === keysOf(to) && spelled(from) === spelled(to);
+}
+
+/** Whether an address is only respelled, or goes into or out of a module under a name that says more than its type. */
+export function keepsOwnLabel(from: ResourceAddress, to: ResourceAddress): boolean {
+  const { name, type } = from.resource;
+  const isOwn = (word: string) => !GENERIC.has(word) && word !== "default" && !type.includes(word);
+  return (
+    isRespelled(from, to) ||
+    (isNested(from, to) && spellingOf(from) === spellingOf(to) && wordsOfName(name).some(isOwn))
   );
 }

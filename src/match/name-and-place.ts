@@ -4,6 +4,7 @@ import {
   hasWildcard,
   isSequence,
   type StoredObject,
+  scalarString,
   spellSymbolic,
   structureOf,
 } from "../model/index.ts";
@@ -56,31 +57,51 @@ export function mayPlace({ address, object }: Pick<OldObject, "address" | "objec
   if (isTag(path) || isDescriptive(path) || isCapacity(path) || isMerelyUsed(path, type) || isContent(path, type))
     return false;
   if (path.length > 1) return path[0] === "metadata" || isIdName(path.at(-1) ?? "");
-  return structureOf(object.attributes.entries.get(path[0] ?? "") ?? null) === undefined;
+  const value = object.attributes.entries.get(path[0] ?? "") ?? null;
+  return structureOf(value) === undefined && !scalarString(value)?.trim().includes("\n");
+}
+
+function mayRelocate(old: OldObject, { kind, path }: Conflict): boolean {
+  return kind === "setting" ? isPort(path) : mayPlace(old, path);
 }
 
 /** Whether no edit may put the object elsewhere, and more of it stands than was edited. */
 export function keepsPlace(old: OldObject, { agreements, conflicts, ignored }: Assessment): boolean {
   // Both versions are configuration, so what is ignored was edited all the same.
   const edits = [...conflicts, ...ignored].filter(({ path }) => !isTag(path));
-  const moves = ({ kind, path }: Conflict) => (kind === "setting" ? isPort(path) : mayPlace(old, path));
-  return !edits.some(moves) && pathsOf(edits).length <= pathsOf(agreements).length;
+  return !edits.some((edit) => mayRelocate(old, edit)) && pathsOf(edits).length <= pathsOf(agreements).length;
 }
 
-/**
- * Whether its name and place may be what they were: they are only spelled otherwise, as when a module takes as an input
- * what its caller wrote out. More of it has to stand than was edited.
- */
+/** Not a value that is only spelled otherwise, as when a module takes as an input what its caller wrote out. */
+function isCertain({ kind, byInputs, sameInputs, path }: Conflict): boolean {
+  return (
+    (!byInputs || sameInputs === true) &&
+    kind !== "expression" &&
+    (kind !== "presence" || isPointer(path) || isName(path))
+  );
+}
+
+/** Whether any edit surely gives the object another name, or may put it elsewhere. */
+export function isRenamedOrRelocated(old: OldObject, { conflicts, ignored }: Assessment): boolean {
+  return [...conflicts, ...ignored].some((edit) => isCertain(edit) && (isName(edit.path) || mayRelocate(old, edit)));
+}
+
+/** Whether its name and place may be what they were. An object that has no name may not be edited at all. */
 export function mayKeepNameAndPlace(old: OldObject, assessment: Assessment): boolean {
   if (!old.object.declared) return false;
-  const isCertain = ({ kind, byInputs, sameInputs, path }: Conflict) =>
-    (!byInputs || sameInputs) && kind !== "expression" && (kind !== "presence" || isPointer(path) || isName(path));
   const certain = { ...assessment, conflicts: assessment.conflicts.filter(isCertain) };
   return (
     assessment.telling &&
     keepsPlace(old, certain) &&
     (agreedName(old, certain) !== undefined || certain.conflicts.every(({ path }) => isTag(path) && !isName(path)))
   );
+}
+
+/** Whether a declared object keeps its own name, and all else is known to agree. */
+export function isUnedited(old: OldObject, assessment: Assessment): boolean {
+  const { clean, blind, pendingReferences } = assessment;
+  if (!old.object.declared || !clean || blind.length + pendingReferences.length > 0) return false;
+  return isOwnName(agreedName(old, assessment)?.path ?? [], old.address.resource.type);
 }
 
 export function keepsNameAndPlace(old: OldObject, assessment: Assessment): boolean {

@@ -1,6 +1,7 @@
-import type { Agreement } from "../compare/index.ts";
+import { type Assessment, objectsIn } from "../compare/index.ts";
 import { hasSegment, identifiersOf, isPointer } from "../schema/index.ts";
 import { isFree, isRuledOut, type NewInstance, type OldObject } from "./entries.ts";
+import { byOldAddress } from "./hypothesis.ts";
 import type { Matching } from "./matching.ts";
 import { mayBeSame } from "./related.ts";
 import { heldByConsumers } from "./rules/consumers.ts";
@@ -19,10 +20,7 @@ export function isPlausible(matching: Matching, target: NewInstance, old: OldObj
   // An import's ID is not always the object's `id`, but is usually built around it.
   if (target.importId !== undefined && !old.object.declared)
     return identity.confirmed !== undefined || hasSegment(String(target.importId), identifiersOf(old.object)[0]);
-  const isOnlyPart = (found: Agreement) => isPointer(found.path) && pool.holderCount(found) === 1;
-  const followsParent =
-    old.object.declared && assessment.agreements.some(isOnlyPart) && matching.patterns.hasOthersAlong(old, target);
-  if (isHeld || followsParent) return true;
+  if (isHeld || followsParent(matching, old, assessment)) return true;
   const standsOut = identity.confirmed || (pool.objects.length > 1 && isDistinguished(pool, assessment));
   return mayBeSame(pool, target, old, assessment) && (Boolean(standsOut) || !belongsToAnother(matching, target, old));
 }
@@ -34,4 +32,19 @@ export function isNew(matching: Matching, target: NewInstance): boolean {
   const held = heldByConsumers(matching, target);
   const possible = [...candidates, ...held.keys(), ...(target.atAddress ? [target.atAddress] : [])];
   return exhaustive && !possible.some((old) => isFree(old) && isPlausible(matching, target, old, held.has(old)));
+}
+
+/** Whether, with no state, the object is the only one of its type on a parent that has just moved. */
+function followsParent(matching: Matching, old: OldObject, { agreements }: Assessment): boolean {
+  if (!old.object.declared) return false;
+  const hasMoved = (id: string) => {
+    const parent = byOldAddress(matching).get(id);
+    return parent?.pairedWith !== undefined && parent.pairedWith !== parent.atAddress;
+  };
+  return agreements.some(
+    (found) =>
+      isPointer(found.path) &&
+      matching.poolOf(old).holderCount(found) === 1 &&
+      objectsIn(old.object.attributes.entries.get(found.path[0] ?? "") ?? null).some(hasMoved),
+  );
 }

@@ -17,6 +17,7 @@ import {
 } from "../model/index.ts";
 import { isName, isPlainName } from "../schema/index.ts";
 import { isFree, type NewInstance, type OldObject } from "./entries.ts";
+import { isRespelled } from "./likeness.ts";
 import { type Matching, untilNextDecision } from "./matching.ts";
 import { mayKeepNameAndPlace } from "./name-and-place.ts";
 import { isNamedWithinOpenParent } from "./parents.ts";
@@ -112,7 +113,9 @@ function voteOf(matching: Matching, target: NewInstance, old: OldObject): Vote |
   );
   if (assessment.identity.confirmed || ((assessment.clean || keepsKeyInName) && hasOwnName(pool, assessment)))
     return isNamedWithinOpenParent(matching, target, old) ? undefined : "same";
-  if (isNested(old.address, target.instance.address) && mayKeepNameAndPlace(old, assessment)) return undefined;
+  const [from, to] = [old.address, target.instance.address];
+  if (old.object.declared && (isNested(from, to) || isRespelled(from, to)) && mayKeepNameAndPlace(old, assessment))
+    return undefined;
   const naming = ({ kind, path, stored }: Conflict) => kind === "text" && (isName(path) || hasKey(stored));
   if (!(isUnrelated(pool, assessment) || assessment.conflicts.some(naming)) || pool.hasFit(target)) return undefined;
   return mayBeSame(pool, target, old, assessment) ? "renamed" : "replaced";

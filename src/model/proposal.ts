@@ -16,6 +16,8 @@ export type Evidence =
   /** Other members of its module or resource went the same way. */
   | { readonly kind: "siblings" }
   | { readonly kind: "key" }
+  /** With no state: its address is only respelled, or keeps its resource name in another module. */
+  | { readonly kind: "label" }
   /** An `import` block gives its ID. */
   | { readonly kind: "import" }
   /** Another deployment of the same code proves the same rename. */

@@ -20,6 +20,8 @@ export function describeEvidence(evidence: Evidence): string {
       return "the rest of its module or resource moved the same way";
     case "key":
       return "same key";
+    case "label":
+      return "same resource name";
     case "import":
       return "an import block gives its ID";
     case "deployment":

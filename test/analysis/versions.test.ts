@@ -135,6 +135,16 @@ describe("ships", () => {
     expect(blocks).toEqual(['aws_rule.this["interupt"] -> aws_rule.this["interrupt"]']);
   });
 
+  test("an answer that leaves a toggle to the call of a module that is not installed", async () => {
+    const before = inputs("on") + block("acme_role.app", "count = var.on ? 1 : 0", 'name = "app"');
+    const after = `${inputs("on")}module "role" {\nsource = "acme/role/acme"\ncount = var.on ? 1 : 0\n}\n`;
+    const [from, to] = ["acme_role.app[0]", "module.role[0].acme_role.app"];
+    expect((await changes(before, after)).questions).toEqual([`${from} ? ${to}`]);
+    expect((await changes(before, after, { answers: [{ kind: "move", from, to }] })).blocks).toEqual([
+      `${from} -> ${to}`,
+    ]);
+  });
+
   test("an answer that leads into a module that is not installed", async () => {
     const before = inputs("name") + block("aws_s3_bucket.default", "bucket = var.name");
     const after = `${inputs("name")}module "s3" {\nsource = "acme/s3/aws"\nname = var.name\n}\n`;

@@ -194,6 +194,66 @@ describe("blocks that are extracted together", () => {
   });
 });
 
+describe("an edited block with no name of its own", () => {
+  const job = (label, image, ...lines) =>
+    block(`acme_job.${label}`, `spec = "job {\\n image = ${image}\\n}"`, ...lines);
+  const nested = (text) => ({ "main.tf": call("svc", "./svc"), "svc/main.tf": text });
+
+  test("is moved into a module under a label that says what it is", async () => {
+    expect(await compared(job("billing", "v1"), nested(job("billing", "v2")))).toEqual(
+      moved({ "acme_job.billing": "module.svc.acme_job.billing" }),
+    );
+  });
+
+  test("is moved where its label is only respelled", async () => {
+    expect(await compared(job("Web-API", "v1"), job("web_api", "v2"))).toEqual(
+      moved({ "acme_job.Web-API": "acme_job.web_api" }),
+    );
+  });
+
+  test.each(["this", "default", "job"])("is not moved under the label %s", async (label) => {
+    expect((await compared(job(label, "v1"), nested(job(label, "v2")))).moves).toEqual({});
+  });
+
+  test("is not moved if it may be elsewhere, or where two modules have that label", async () => {
+    const before = job("billing", "v1", 'region = "north"');
+    expect((await compared(before, nested(job("billing", "v2", 'region = "south"')))).moves).toEqual({});
+    const twice = {
+      ...nested(job("billing", "v2", 'region = "north"')),
+      "main.tf": call("a", "./svc") + call("b", "./svc"),
+    };
+    expect((await compared(before, twice)).moves).toEqual({});
+  });
+
+  test("is moved if it is attached as before, and only its description is rewritten", async () => {
+    const rules = (prefix, ...texts) =>
+      block("acme_firewall.db", 'name = "db"') +
+      ["ingress", "egress"]
+        .map((way, at) =>
+          block(
+            `acme_rule.${prefix}${way}`,
+            "firewall_id = acme_firewall.db.id",
+            `type = "${way}"`,
+            `description = "${texts[at]}"`,
+          ),
+        )
+        .join("");
+    expect(await compared(rules("proxy_", "Proxy in", "Proxy out"), rules("", "Traffic in", "Traffic out"))).toEqual(
+      moved({ "acme_rule.proxy_egress": "acme_rule.egress", "acme_rule.proxy_ingress": "acme_rule.ingress" }),
+    );
+  });
+});
+
+test("the only part of a renamed object is asked about, though it gets another name", async () => {
+  const key = (label) =>
+    block(`acme_key.${label}`, 'description = "Signs tokens"', 'spec = "ecc-p256-signing"') +
+    block(`acme_alias.${label}`, `name = "alias/${label}"`, `target_id = acme_key.${label}.id`);
+  expect(await compared(key("reset"), key("verify"))).toEqual({
+    moves: { "acme_key.reset": "acme_key.verify" },
+    firsts: { "acme_alias.reset": "acme_alias.verify" },
+  });
+});
+
 test.each([
   ["aws_region", "name", "eu-west-1"],
   ["aws_default_tags", "tags.stage", "prod"],

@@ -75,25 +75,31 @@ function asAnswer(from: Address, to: Address): Address {
 
 /** A block that is gone without a trace may be in a module that is not installed. */
 function* remoteQuestions(comparison: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
-  const { priorInstances, pairs, questions, confirmed, expanded } = comparison;
+  const { before, priorInstances, pairs, questions, confirmed, expanded } = comparison;
   const settled = new Set([...[...pairs, ...questions].map(({ object }) => object), ...confirmed]);
   const homesOf = remoteHomes(comparison);
   for (const { object, address, fate } of priorInstances) {
     const homes = fate !== "open" || settled.has(object) || expansionAt(expanded, address) ? [] : homesOf(object);
     const [best] = homes;
     if (!best) continue;
-    const candidates = homes
+    // A call that has a toggle may have taken over the resource's, so that the one inside has none.
+    const isToggle =
+      object.address.resource.key !== undefined && before.isUnknown(object.address) && !before.isMany(object.address);
+    const mayLoseKey = isToggle && best.module.at(-1)?.key !== undefined;
+    const from = mayLoseKey ? object.address : wholeOf(object.address);
+    const ends = homes.flatMap((to) => (mayLoseKey ? [wholeOf(to), to] : wholeOf(to)));
+    const candidates = ends
       .slice(0, MAX_CANDIDATES)
-      .map((to) => ({ to: formatAddress(wholeOf(to)), agreeing: [], differing: [] }));
+      .map((to) => ({ to: formatAddress(to), agreeing: [], differing: [] }));
     const needs = [{ kind: "module", name: configAddress({ module: best.module }) }] as const;
     yield [
       object,
       {
-        from: formatAddress(wholeOf(object.address)),
+        from: formatAddress(from),
         reason: "unknown",
         needs,
         candidates,
-        candidateCount: homes.length,
+        candidateCount: ends.length,
       },
     ];
   }

@@ -12,7 +12,7 @@ import {
 } from "../../model/index.ts";
 import { type Claim, refusal } from "../accept.ts";
 import { type Group, isFree, type NewInstance, type OldObject } from "../entries.ts";
-import { isRewording } from "../likeness.ts";
+import { isRewording, keepsOwnLabel, spellingOf } from "../likeness.ts";
 import type { Matching } from "../matching.ts";
 import { blocksOf, isNested, keysOf } from "../patterns.ts";
 import type { Pool } from "../pool.ts";
@@ -58,7 +58,7 @@ export const byModule: Rule = (matching, targets) => {
   const byType = neighbourhoods(matching, ofType);
   const ofBlock = (address: ResourceAddress) => `${ofType(address)} ${address.resource.name}`;
   const byBlock = neighbourhoods(matching, ofBlock, positionMayVouch);
-  const byLabel = neighbourhoods(
+  const byName = neighbourhoods(
     matching,
     (address) => ofBlock(address) + formatKey(address.resource.key),
     positionMayVouch,
@@ -74,7 +74,7 @@ export const byModule: Rule = (matching, targets) => {
       const targets = patterns.targets(address);
       return targets.size > MAX_NEIGHBOURS ? [] : Array.from(targets.values(), (module) => ({ ...address, module }));
     };
-    const named = byLabel(target, origins, destinations);
+    const named = byName(target, origins, destinations);
     // An implied move between no key and `[0]` does not single the first of several twins out.
     const implied = named && named.address.resource.key !== named.object.address.resource.key;
     const namesake = implied && byBlock(target, origins, destinations) !== named ? undefined : named;
@@ -97,6 +97,26 @@ export const byModule: Rule = (matching, targets) => {
     if (!positive || !(assessment.clean || wholly || together)) return [];
     const evidence: Evidence[] = [{ kind: "siblings" }, ...agreeing(assessment)];
     return [{ target, old, level: "position", evidence, shifted: wholly && assessment.clean }];
+  });
+};
+
+/** With no state, an address that is as good as unchanged carries its object through edits, as an unchanged one does. */
+export const byLabel: Rule = (matching, targets) => {
+  if (!matching.objects[0]?.object.declared) return [];
+  const labelOf = (address: ResourceAddress) => `${address.resource.type} ${spellingOf(address)}`;
+  const objects = groupBy(matching.objects.filter(isFree), ({ address }) => labelOf(address));
+  const instances = groupBy(matching.freeInstances(), ({ instance }) => labelOf(instance.address));
+  return targets.flatMap((target): Claim[] => {
+    const to = target.instance.address;
+    const [olds = [], news = []] = [objects.get(labelOf(to)), instances.get(labelOf(to))];
+    if (target.atAddress || Math.max(olds.length, news.length) > MAX_NEIGHBOURS) return [];
+    const old = only(olds.filter(({ address }) => keepsOwnLabel(address, to)));
+    if (!old || old.atAddress || !only(news.filter(({ instance }) => keepsOwnLabel(old.address, instance.address))))
+      return [];
+    const pool = matching.poolOf(target);
+    const assessment = pool.assess(target, old);
+    if (!assessment.clean && fitsAnother(pool, target, old)) return [];
+    return [{ target, old, level: "label", evidence: [{ kind: "label" }, ...agreeing(assessment)] }];
   });
 };
 

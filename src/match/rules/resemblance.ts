@@ -11,7 +11,7 @@ import {
   scalarString,
   take,
 } from "../../model/index.ts";
-import { isConstant, isName, isPointer, isTag } from "../../schema/index.ts";
+import { isConstant, isDescriptive, isName, isPointer, isTag } from "../../schema/index.ts";
 import type { Claim } from "../accept.ts";
 import { isFree, type NewInstance, type OldObject } from "../entries.ts";
 import { isNamesake, isRewording } from "../likeness.ts";
@@ -94,7 +94,9 @@ function keepsName(pool: Pool, { target, old }: Option): boolean {
 }
 
 function weighsMore(pool: Pool, ours: Option, theirs: Option): boolean {
-  if (theirs.assessment.conflicts.some(tellsApart) && !isNamed(theirs.assessment)) return true;
+  const edited = pathsOf(ours.assessment.conflicts.filter(({ path }) => isDescriptive(path)));
+  const setsApart = (conflict: Conflict) => tellsApart(conflict) && !edited.includes(conflict.path.join("."));
+  if (theirs.assessment.conflicts.some(setsApart) && !isNamed(theirs.assessment)) return true;
   const weigh = ({ assessment }: Option) => agreementWeight(pool, assessment) - conflictWeight(pool, assessment);
   const lead = weigh(ours) - weigh(theirs);
   const namesTell = keepsName(pool, ours);
@@ -124,11 +126,14 @@ function resembles(matching: Matching, option: Option): boolean {
   // A name proves nothing, but it does say that what agrees is no coincidence.
   const reworded = isReworded(option);
 
-  const isExcused = (conflict: Conflict) => named && isTag(conflict.path);
+  // A rule or an attachment is what it is attached to, whatever is said of it.
+  const isRedescribed =
+    reworded && telling.some(({ path }) => isPointer(path)) && conflicts.every(({ path }) => isDescriptive(path));
+  const isExcused = ({ path }: Conflict) => (named && isTag(path)) || (isRedescribed && isDescriptive(path));
   // Both versions are configuration, so what is ignored was edited all the same.
   if ([...conflicts, ...ignored].some((conflict) => tellsApart(conflict) && !isExcused(conflict))) return false;
-  const isUnedited = conflicts.length + blind.length === 0 && agreements.length > 0;
-  if (isUnedited && keepsName(matching.poolOf(option.target), option)) return true;
+  const agreesThroughout = conflicts.length + blind.length === 0 && agreements.length > 0;
+  if (agreesThroughout && keepsName(matching.poolOf(option.target), option)) return true;
   if (reworded) return pathsOf(telling).length >= Math.max(1, edited);
   return own >= Math.max(named ? 1 : 2, 3 * edited + (named ? 0 : 2 * pathsOf(blind).length));
 }
