@@ -18,6 +18,7 @@ import {
   generatesSecret,
   isDescriptive,
   isName,
+  isOwnName,
   isPartOfIdentity,
   isPlainName,
   isPointer,
@@ -27,8 +28,8 @@ import { type Group, isFree, type NewInstance, type OldObject } from "./entries.
 import { isContradicted } from "./hypothesis.ts";
 import { isRenamedAlike, keepsLabel } from "./likeness.ts";
 import type { Matching } from "./matching.ts";
-import { hasNamesake, isRenamedOrRelocated, isUnedited, keepsPlace, mayPlace } from "./name-and-place.ts";
-import { isNamedWithinOpenParent, parentsOf } from "./parents.ts";
+import { agreedName, hasNamesake, isRenamedOrRelocated, keepsPlace, mayPlace } from "./name-and-place.ts";
+import { followsParent, isNamedWithinOpenParent, parentsOf } from "./parents.ts";
 import type { Pool } from "./pool.ts";
 import { consumerMayVouch, positionMayVouch } from "./related.ts";
 import { isSupported, keepsAddress } from "./support.ts";
@@ -192,7 +193,7 @@ function mayBeEditedInPlace(pool: Pool, target: NewInstance, old: OldObject): bo
 
 /** Only an identity, or what stands in for one, outweighs a different verdict. A twin's position counts only where nothing around it comes or goes. */
 function siblingsSpeakAgainst({ matching, pool, target, old, level, assessment }: Subject): boolean {
-  if (level === "import" || level === "identity" || isUnedited(old, assessment)) return false;
+  if (level === "import" || level === "identity" || isIdentifiedWithoutState(matching, old, assessment)) return false;
   const verdict = verdictOn(matching, target, old);
   if (verdict !== "unknown") return verdict === "different";
   const group = pool.groupOf(target);
@@ -202,6 +203,14 @@ function siblingsSpeakAgainst({ matching, pool, target, old, level, assessment }
   if (level !== "position" && level !== "label") return false;
   const isTwin = group.size > 1 || pool.fits(group).some(isFellow);
   return isTwin && (isRekeyedAround(matching, target, old) || looksReplaced(matching, target, old));
+}
+
+/** Whether all of a declared object is known to agree, and that includes its own name or a parent that has moved too. */
+function isIdentifiedWithoutState(matching: Matching, old: OldObject, assessment: Assessment): boolean {
+  const { clean, blind, pendingReferences } = assessment;
+  if (!old.object.declared || !clean || blind.length + pendingReferences.length > 0) return false;
+  const { path = [] } = agreedName(old, assessment) ?? {};
+  return isOwnName(path, old.address.resource.type) || followsParent(matching, old, assessment);
 }
 
 /** A nameless secret that is deleted and added under another label may be a rotation, which a move would undo. */
@@ -214,7 +223,7 @@ function mayBeRotation({ matching, target, old, level, evidence, assessment }: S
   const isKeyed = changesScope ? stringKeys(from).length > 0 : isStringKey(from.resource.key);
   const keptKey = isKeyed && stringKeys(from).join() === stringKeys(to).join();
   const wentAlong = changesScope && verdictOn(matching, target, old) === "same";
-  const followsParent = parentsOf(matching, target, assessment)
+  const movedWithParent = parentsOf(matching, target, assessment)
     .flat()
     .some(({ address, pairedWith }) => {
       if (!pairedWith) return false;
@@ -222,7 +231,7 @@ function mayBeRotation({ matching, target, old, level, evidence, assessment }: S
       const sameScopes = scopeOf(move.from) === scopeOf(from) && scopeOf(move.to) === scopeOf(to);
       return (changesScope && sameScopes) || isRenamedAlike({ from, to }, move);
     });
-  return !(keepsLabel(from, to) || keptKey || wentAlong || followsParent);
+  return !(keepsLabel(from, to) || keptKey || wentAlong || movedWithParent);
 }
 
 export function isNamelessSecret({ instance }: NewInstance, { object }: OldObject, assessment: Assessment): boolean {

@@ -97,13 +97,6 @@ export function mayKeepNameAndPlace(old: OldObject, assessment: Assessment): boo
   );
 }
 
-/** Whether a declared object keeps its own name, and all else is known to agree. */
-export function isUnedited(old: OldObject, assessment: Assessment): boolean {
-  const { clean, blind, pendingReferences } = assessment;
-  if (!old.object.declared || !clean || blind.length + pendingReferences.length > 0) return false;
-  return isOwnName(agreedName(old, assessment)?.path ?? [], old.address.resource.type);
-}
-
 export function keepsNameAndPlace(old: OldObject, assessment: Assessment): boolean {
   return agreedName(old, assessment) !== undefined && keepsPlace(old, assessment);
 }

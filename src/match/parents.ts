@@ -1,8 +1,8 @@
-import type { Agreement, Assessment, PendingReference } from "../compare/index.ts";
+import { type Agreement, type Assessment, objectsIn, type PendingReference } from "../compare/index.ts";
 import { append, memoize, scalarString } from "../model/index.ts";
 import { IDENTIFIERS, isChildType, isPartOfIdentity, isPlainName, isPointer, isTag } from "../schema/index.ts";
 import type { NewInstance, OldObject } from "./entries.ts";
-import { possibleObjects } from "./hypothesis.ts";
+import { byOldAddress, possibleObjects } from "./hypothesis.ts";
 import type { Matching } from "./matching.ts";
 import { blockOf } from "./patterns.ts";
 import { isChosenValue } from "./weights.ts";
@@ -67,4 +67,19 @@ export function isNamedWithinOpenParent(matching: Matching, target: NewInstance,
 
 function nameIn({ identity, agreements }: Assessment): Agreement | undefined {
   return identity.confirmed ?? agreements.find(({ path }) => isPlainName(path) && !isTag(path));
+}
+
+/** Whether, with no state, the object is the only one of its type on a parent that has just moved. */
+export function followsParent(matching: Matching, old: OldObject, { agreements }: Assessment): boolean {
+  if (!old.object.declared) return false;
+  const hasMoved = (id: string) => {
+    const parent = byOldAddress(matching).get(id);
+    return parent?.pairedWith !== undefined && parent.pairedWith !== parent.atAddress;
+  };
+  return agreements.some(
+    (found) =>
+      isPointer(found.path) &&
+      matching.poolOf(old).holderCount(found) === 1 &&
+      objectsIn(old.object.attributes.entries.get(found.path[0] ?? "") ?? null).some(hasMoved),
+  );
 }

@@ -1,8 +1,7 @@
-import { type Assessment, objectsIn } from "../compare/index.ts";
-import { hasSegment, identifiersOf, isPointer } from "../schema/index.ts";
+import { hasSegment, identifiersOf } from "../schema/index.ts";
 import { isFree, isRuledOut, type NewInstance, type OldObject } from "./entries.ts";
-import { byOldAddress } from "./hypothesis.ts";
 import type { Matching } from "./matching.ts";
+import { followsParent } from "./parents.ts";
 import { mayBeSame } from "./related.ts";
 import { heldByConsumers } from "./rules/consumers.ts";
 import { belongsToAnother } from "./verdict.ts";
@@ -32,19 +31,4 @@ export function isNew(matching: Matching, target: NewInstance): boolean {
   const held = heldByConsumers(matching, target);
   const possible = [...candidates, ...held.keys(), ...(target.atAddress ? [target.atAddress] : [])];
   return exhaustive && !possible.some((old) => isFree(old) && isPlausible(matching, target, old, held.has(old)));
-}
-
-/** Whether, with no state, the object is the only one of its type on a parent that has just moved. */
-function followsParent(matching: Matching, old: OldObject, { agreements }: Assessment): boolean {
-  if (!old.object.declared) return false;
-  const hasMoved = (id: string) => {
-    const parent = byOldAddress(matching).get(id);
-    return parent?.pairedWith !== undefined && parent.pairedWith !== parent.atAddress;
-  };
-  return agreements.some(
-    (found) =>
-      isPointer(found.path) &&
-      matching.poolOf(old).holderCount(found) === 1 &&
-      objectsIn(old.object.attributes.entries.get(found.path[0] ?? "") ?? null).some(hasMoved),
-  );
 }

@@ -244,6 +244,20 @@ describe("an edited block with no name of its own", () => {
   });
 });
 
+test("unedited blocks go to another module, though others there replace their neighbours", async () => {
+  const shared =
+    block("acme_group.jobs", 'name = "jobs"') +
+    block("acme_rule.out", "group_id = acme_group.jobs.id", 'to = "anywhere-public"');
+  const others = (name) =>
+    ["queue", "topic", "bucket"].map((type) => block(`acme_${type}.main`, `name = "${name}-${type}"`)).join("");
+  const before = { "main.tf": call("a", "./a"), "a/main.tf": shared + others("old") };
+  const after = { "main.tf": call("b", "./b"), "b/main.tf": shared + others("new") };
+  expect((await compared(before, after)).moves).toEqual({
+    "module.a.acme_group.jobs": "module.b.acme_group.jobs",
+    "module.a.acme_rule.out": "module.b.acme_rule.out",
+  });
+});
+
 test("the only part of a renamed object is asked about, though it gets another name", async () => {
   const key = (label) =>
     block(`acme_key.${label}`, 'description = "Signs tokens"', 'spec = "ecc-p256-signing"') +
