@@ -224,9 +224,7 @@ function aboutSwitchedOff({ project, unseen }: Analysis): ReportedQuestion[] {
     if (expansionAt(unseen.expanded, address) || !isOffByDefault(project, evaluator.root, evaluation, address))
       return [];
     const homes = candidates.flatMap(({ instance: { address: to }, agreeing, differing }) =>
-      repeatAlike(address, to) && !expansionAt(evaluation.expanded, to)
-        ? { to: formatAddress(wholeOf(to)), agreeing, differing }
-        : [],
+      repeatAlike(address, to) ? { to: formatAddress(wholeOf(to)), agreeing, differing } : [],
     );
     const offered = distinctBy(homes, ({ to }) => to);
     const from = formatAddress(wholeOf(address));

@@ -104,9 +104,13 @@ export function isOwnName(path: AttributePath, type: string): boolean {
   return /^(?:metadata\.)?name$/.test(path.join(".")) || namesType(path, type);
 }
 
+const ONE_FOR_EACH_OWNER = /_(?:policy|config|configuration|settings?)$/;
+
 /** Whether an argument names the thing that a type configures, as `bucket` does for a bucket's versioning. */
 export function namesOwner(path: AttributePath, type: string): boolean {
-  return path.length === 1 && type.includes(`_${path[0]}_`);
+  // A parent that is given by its ID often has many of a type, such as rules.
+  const owner = ONE_FOR_EACH_OWNER.test(type) ? path.join().replace(/_(?:id|arn|name)$/, "") : path.join();
+  return type.includes(`_${owner}_`);
 }
 
 const DESCRIPTIVE = /(?:^|_)(?:description|comment|user_data)$/;

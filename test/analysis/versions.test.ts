@@ -77,6 +77,22 @@ describe("ships", () => {
     });
   });
 
+  test("calls that gain a count and are edited, though each reads the other", async () => {
+    const code = (count, key, size) =>
+      inputs("on") +
+      [
+        ["a", "b"],
+        ["b", "a"],
+      ]
+        .map(
+          ([name, other]) =>
+            `module "${name}" {\nsource = "acme/${name}/acme"\n${count}\nsize = "${size}"\npeer = module.${other}${key}.id\n}\n`,
+        )
+        .join("");
+    const { blocks } = await changes(code("", "", "small"), code("count = var.on ? 1 : 0", "[0]", "large"));
+    expect(blocks).toEqual(["module.a -> module.a[0]", "module.b -> module.b[0]"]);
+  });
+
   test("a call that gains a count", async () => {
     const call = (count) => `module "dns" {\n${count}\nsource = "acme/dns/aws"\n}\n`;
     expect(await changes(call(""), optional("on", true) + call("count = var.on ? 1 : 0"))).toEqual(
@@ -157,6 +173,18 @@ describe("ships", () => {
 });
 
 describe("twins merge", () => {
+  test.each([
+    ["2.4.0", { blocks: ["module.legacy -> module.network"] }],
+    ["1.2.0", { questions: ["module.legacy[0] ? module.network[0]"] }],
+  ])("as calls of a module that is not installed, only from the same version: %s", async (version, expected) => {
+    const call = (name, release, count) =>
+      `module "${name}" {\nsource = "acme/network/acme"\nversion = "${release}"\ncount = ${count}\nname = var.name\ncidr = var.cidr\n}\n`;
+    const shared = inputs("legacy", "name", "cidr");
+    const before =
+      shared + call("legacy", version, "var.legacy ? 1 : 0") + call("network", "2.4.0", "var.legacy ? 0 : 1");
+    expect(await changes(before, shared + call("network", "2.4.0", "1"))).toEqual(only(expected));
+  });
+
   const bucket = (name, condition) =>
     block(`cos_bucket.${name}`, `count = ${condition} ? 1 : 0`, "name = var.name", "region = var.region");
   const variables = inputs("create", "kms", "mode", "name", "region");

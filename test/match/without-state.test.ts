@@ -86,6 +86,18 @@ describe("a block that is renamed and edited at once", () => {
     expect(await compared(before + record("web_old"), after + record("web"))).toEqual(moved(pair));
   });
 
+  test.each([
+    ["acme_endpoint_policy", (to) => `policy = jsonencode({ Resource = "${to}" })`, moved],
+    ["acme_endpoint_rule", (to) => `sources = ["${to}"]`, asked],
+  ])("is moved by its owner's ID only if an owner has one of its type: %s", async (type, argument, expected) => {
+    const code = (label, value) =>
+      block("acme_endpoint.api", 'name = "api"') +
+      block(`${type}.${label}`, "endpoint_id = acme_endpoint.api.id", argument(value));
+    expect(await compared(code("access", "any"), code("access_api", "some"))).toEqual(
+      expected({ [`${type}.access`]: `${type}.access_api` }),
+    );
+  });
+
   test("is moved if it is the one block of its type that configures its owner", async () => {
     const versioning = (label, status) =>
       block("acme_bucket.logs", 'name = "logs"') +
@@ -374,6 +386,22 @@ describe("a block that a default switches off", () => {
     expect(await compared(before, after)).toEqual(asked({ [from]: to }));
     expect(await compared(before, after, { answers: [{ kind: "move", from, to }] })).toEqual(moved({ [from]: to }));
     expect(await compared(before, after, { answers: [{ kind: "destroy", from }] })).toEqual(moved({}));
+  });
+
+  test("is asked about if it merges into its opposite at another version", async () => {
+    const network = (name, version, count) =>
+      call(
+        name,
+        "acme/network/acme",
+        `version = "${version}"`,
+        `count = ${count}`,
+        'name = "shop-main"',
+        'cidr = "10.0.0.0/16"',
+      );
+    const both = network("legacy", "1.2.0", "var.on ? 1 : 0") + network("main", "2.4.0", "var.on ? 0 : 1");
+    expect(await compared(OFF + both, OFF + network("main", "2.4.0", "1"))).toEqual(
+      asked({ "module.legacy": "module.main" }),
+    );
   });
 
   test("is not asked about if the variable is given", async () => {

@@ -7,6 +7,7 @@ import {
   type ExpandedConfig,
   expansionAt,
   formatAddress,
+  groupBy,
   type Instance,
   type InstanceKey,
   isAnswered,
@@ -32,7 +33,7 @@ import { instanceMoves } from "./blocks.ts";
 import { changesOffset, chosenKeysChange } from "./key-change.ts";
 import { changesOrder } from "./list-order.ts";
 import { matchWithMerges } from "./merges.ts";
-import type { SymbolicConfig, SymbolicConfigs } from "./symbolic-config.ts";
+import { releaseOf, type SymbolicConfig, type SymbolicConfigs } from "./symbolic-config.ts";
 
 export interface VersionPairing {
   readonly priorInstances: readonly PriorInstance[];
@@ -79,14 +80,27 @@ export function pairVersions(
     exclude(before.conditionOf(pair.object.address), after.conditionOf(pair.instance.address));
   const settled = new Set(rekeyed.map(({ object }) => object));
   const found = [...pairs.values()].filter((pair) => !isFutile(pair));
-  const shifting = new Set(found.filter((pair) => !stays(pair) && !isAnswered(pair) && mayShift(configs, pair)));
+  const sharers = groupBy(found, ({ instance }) => instance.id);
+  // Two calls of one module were kept apart for a reason if their versions differ, and so may what they hold.
+  const joinsOtherVersion = ({ object, instance }: Pair) =>
+    isContents(object.address) &&
+    sharers.get(instance.id)?.length !== 1 &&
+    releaseOf(before, object.address.module) !== releaseOf(after, instance.address.module);
+  const doubts = new Map(
+    found.flatMap((pair): [Pair, string][] => {
+      if (stays(pair) || isAnswered(pair)) return [];
+      return mayShift(configs, pair) ? [[pair, "count"]] : joinsOtherVersion(pair) ? [[pair, "version"]] : [];
+    }),
+  );
   return {
     priorInstances,
     confirmed: new Set(ruled.flatMap(({ object, resolvedAnswer }) => (resolvedAnswer?.destroy ? object : []))),
-    pairs: [...found.filter((pair) => !shifting.has(pair)), ...rekeyed.filter((pair) => !isFutile(pair))],
+    pairs: [...found.filter((pair) => !doubts.has(pair)), ...rekeyed.filter((pair) => !isFutile(pair))],
     questions: [
       ...[...questions.values()].filter(({ object }) => !settled.has(object)),
-      ...Array.from(shifting, (pair) => questionOf({ ...pair, differing: ["count", ...pair.differing] }, "edited")),
+      ...Array.from(doubts, ([pair, argument]) =>
+        questionOf({ ...pair, differing: [argument, ...pair.differing] }, "edited"),
+      ),
     ],
   };
 }

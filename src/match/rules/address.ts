@@ -1,5 +1,5 @@
 import { type Assessment, Strength } from "../../compare/index.ts";
-import { memoize } from "../../model/index.ts";
+import { isContents, memoize } from "../../model/index.ts";
 import { isName } from "../../schema/index.ts";
 import { isFree, type NewInstance, type OldObject } from "../entries.ts";
 import type { Matching } from "../matching.ts";
@@ -23,8 +23,12 @@ export function surelyStays(matching: Matching, target: NewInstance, atAddress: 
 
 /** With nothing proved against it, an address is kept even through edits, unless another pairing looks better. */
 export function staysByDefault(matching: Matching, target: NewInstance, atAddress: OldObject): boolean {
+  // Two modules may read each other's outputs, so one that is not installed waits for no other.
   const undecided = (referent: NewInstance) =>
-    isFree(referent) && referent.atAddress !== undefined && isFree(referent.atAddress);
+    !(isContents(target.instance.address) && isContents(referent.instance.address)) &&
+    isFree(referent) &&
+    referent.atAddress !== undefined &&
+    isFree(referent.atAddress);
   if (target.awaits.some(undecided)) return false;
   if (consumersShowShift(matching, target, atAddress)) return false;
   const assessment = matching.poolOf(target).assess(target, atAddress);
