@@ -21,6 +21,7 @@ export {
   RefusedBlocks,
   refusedBlocks,
   removalsOf,
+  storedBlocks,
 } from "./prior-instances.ts";
 export { analyseAcrossRoots } from "./roots.ts";
 export { isSensitive, sensitiveArguments } from "./sensitive-arguments.ts";

@@ -7,6 +7,7 @@ import {
   type ExpandedConfig,
   formatAddress,
   type MovedBlock,
+  memoize,
   type ResourceAddress,
   type StoredObject,
 } from "../model/index.ts";
@@ -134,3 +135,8 @@ export function applyExistingBlocks(state: State, root: ModuleNode, expanded: Ex
     return { object, address, decided: by === "block", blocked, fate: fateOf(address), skipsDestroy };
   });
 }
+
+/** The blocks of which a state has objects. */
+export const storedBlocks = memoize(
+  ({ objects }: State) => new Set(objects.map(({ address }) => configAddress(address))),
+);

@@ -69,7 +69,8 @@ function isMap(stored: Mapping): boolean {
 function compareScalar(configured: Primitive | Unknown, stored: Value, place: Place, out: Comparison): void {
   const text = scalarString(configured) ?? "";
   if (isEmpty(stored)) {
-    if (text !== "" && text !== "0" && text !== "false") differ(out, place, null, "presence");
+    if (text !== "" && text !== "0" && text !== "false")
+      out.conflicts.push({ path: place.path, stored: "", configured: text, kind: "presence" });
     return;
   }
   const storedString = scalarString(stored);

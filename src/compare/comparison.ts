@@ -19,7 +19,7 @@ export interface Agreement extends ComparedValue {
 export interface Conflict extends ComparedValue {
   /** `presence`: only one side has a value. `expression`: a value that cannot be known is worked out otherwise. */
   readonly kind: "text" | "setting" | "presence" | "expression" | "provider";
-  /** The configured text, where two strings conflict. */
+  /** The configured text, where it is one. */
   readonly configured?: string;
   /** Whether they hold symbols, and some input would make them equal. */
   readonly byInputs?: boolean;

@@ -1,7 +1,7 @@
-import { type Analysis, isOffByDefault, movesOf, publishableBlocks } from "../analysis/index.ts";
-import { configAddress, formatAddress, memoize, type Pair, type ReportedMove } from "../model/index.ts";
+import { type Analysis, isOffByDefault, movesOf, publishableBlocks, storedBlocks } from "../analysis/index.ts";
+import { configAddress, formatAddress, type Pair, type ReportedMove } from "../model/index.ts";
 import { isDeclared, type PlacedBlock, simulate, withBlocks } from "../moves/index.ts";
-import type { Project, Request } from "../project/index.ts";
+import type { Request } from "../project/index.ts";
 import { moveOf } from "./move-plan.ts";
 import { goesByMovedBlock } from "./type-changes.ts";
 
@@ -45,7 +45,7 @@ export function unseenMoves(
     });
   });
   const isStored = ({ object }: Pair) =>
-    environments.some(({ project }) => blocksIn(project.state).has(configAddress(object.address)));
+    environments.some(({ project }) => storedBlocks(project.state).has(configAddress(object.address)));
   const wholes = movesOf({ ...comparison, blocks, shipped: shipped.filter((pair) => !isStored(pair)) });
   const { label } = environments[0] ?? {};
   return { blocks, moves: [...ofObjects, ...wholes.map((move) => ({ ...move, ...label, via: "block" as const }))] };
@@ -59,12 +59,8 @@ function judgedBlocks({ pairing: { proposal } }: Analysis): string[] {
 /** Whether an environment has no object of the pair's block, or cannot tell whether its destination exists. */
 function isUnseen({ project, evaluator, pairing }: Analysis, { object, instance }: Pair): boolean {
   return (
-    !blocksIn(project.state).has(configAddress(object.address)) ||
+    !storedBlocks(project.state).has(configAddress(object.address)) ||
     isDeclared(instance.address, pairing.evaluation.expanded) === undefined ||
     isOffByDefault(project, evaluator.root, pairing.evaluation, instance.address)
   );
 }
-
-const blocksIn = memoize(
-  ({ objects }: Project["state"]) => new Set(objects.map(({ address }) => configAddress(address))),
-);

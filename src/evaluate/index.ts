@@ -28,7 +28,7 @@ export {
 export { PossibleInstances } from "./symbolic/instances.ts";
 export { type Keys, knownKeys, SHIFTING, unknownKeys } from "./symbolic/keys.ts";
 export { isNothing } from "./symbolic/possible.ts";
-export { Symbolizer } from "./symbolic/symbolize.ts";
+export { Symbolizer, variesByElement } from "./symbolic/symbolize.ts";
 export { knownEntry } from "./traversal.ts";
 export { ANY, type Attribute, BOOL, NUMBER, type ObjectType, STRING, type Type } from "./types.ts";
 export { constantValue, rootVariables, variableType } from "./variables.ts";

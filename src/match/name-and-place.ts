@@ -7,6 +7,7 @@ import {
   scalarString,
   spellSymbolic,
   structureOf,
+  valueAt,
 } from "../model/index.ts";
 import {
   isCapacity,
@@ -19,6 +20,7 @@ import {
   isPlainName,
   isPointer,
   isPort,
+  isSetting,
   isTag,
   namesObject,
   namesOwner,
@@ -61,8 +63,10 @@ export function mayPlace({ address, object }: Pick<OldObject, "address" | "objec
   return structureOf(value) === undefined && !scalarString(value)?.trim().includes("\n");
 }
 
-function mayRelocate(old: OldObject, { kind, path }: Conflict): boolean {
-  return kind === "setting" ? isPort(path) : mayPlace(old, path);
+function mayRelocate(old: OldObject, { kind, path, configured }: Conflict): boolean {
+  const setOrUnset = kind === "presence" && (configured ?? scalarString(valueAt(old.object.attributes, path)));
+  const isPlain = kind === "setting" || (setOrUnset && isSetting(setOrUnset) && !isIdName(path.at(-1) ?? ""));
+  return isPlain ? isPort(path) : mayPlace(old, path);
 }
 
 /** Whether no edit may put the object elsewhere, and more of it stands than was edited. */

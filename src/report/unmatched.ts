@@ -4,6 +4,7 @@ import {
   type PriorInstance,
   resolvedAnswersIn,
   splitsOf,
+  storedBlocks,
   UnknownBlocks,
 } from "../analysis/index.ts";
 import { placeOf } from "../config/index.ts";
@@ -48,7 +49,7 @@ export async function unmatched(analyses: readonly Analysis[]): Promise<Unmatche
     for (const [object, question] of questionsOf(analysis)) append(asked, object, question);
 
   const parts: Unmatched[] = [];
-  for (const analysis of analyses) parts.push(await unmatchedIn(analysis, paired, asked));
+  for (const analysis of analyses) parts.push(await unmatchedIn(analysis, analyses, paired, asked));
   return {
     questions: parts.flatMap(({ questions }) => questions),
     destroyed: parts.flatMap(({ destroyed }) => destroyed),
@@ -61,6 +62,7 @@ export async function unmatched(analyses: readonly Analysis[]): Promise<Unmatche
 
 async function unmatchedIn(
   analysis: Analysis,
+  analyses: readonly Analysis[],
   paired: ReadonlySet<StoredObject>,
   asked: ReadonlyMap<StoredObject, readonly Asked[]>,
 ): Promise<Unmatched> {
@@ -69,7 +71,7 @@ async function unmatchedIn(
   const open = freeInstancesOf(analysis);
 
   const blocks = new UnknownBlocks(evaluator.root, evaluation, priorInstances);
-  const questions: ReportedQuestion[] = [...aboutUnknownBlocks(analysis), ...aboutSwitchedOff(analysis)].map(
+  const questions: ReportedQuestion[] = [...aboutUnknownBlocks(analysis), ...aboutSwitchedOff(analysis, analyses)].map(
     (question) => ({ ...question, ...label }),
   );
   const fates = { destroyed: [] as string[], forgotten: [] as string[], undetermined: [] as string[] };
@@ -216,13 +218,18 @@ function aboutUnknownBlocks({ project, pairing, unseen }: Analysis): ReportedQue
 }
 
 /** Nor has one that only a default switched off, though it may be on where the change is applied. */
-function aboutSwitchedOff({ project, unseen }: Analysis): ReportedQuestion[] {
+function aboutSwitchedOff({ project, unseen }: Analysis, analyses: readonly Analysis[]): ReportedQuestion[] {
   const { baseConfig, stateless } = project;
   if (!unseen || !baseConfig || !stateless) return [];
   const { evaluator, evaluation } = baseConfig;
   const questions = unseen.questions.flatMap(({ object: { address }, doubt, candidates }): ReportedQuestion[] => {
     if (expansionAt(unseen.expanded, address) || !isOffByDefault(project, evaluator.root, evaluation, address))
       return [];
+    // A deployment that has it switched on has more to go by.
+    const hasBlock = (other: Analysis) =>
+      other.project.location.dir === project.location.dir &&
+      storedBlocks(other.project.state).has(configAddress(address));
+    if (analyses.some(hasBlock)) return [];
     const homes = candidates.flatMap(({ instance: { address: to }, agreeing, differing }) =>
       repeatAlike(address, to) ? { to: formatAddress(wholeOf(to)), agreeing, differing } : [],
     );

@@ -256,6 +256,18 @@ describe("an edited block with no name of its own", () => {
   });
 });
 
+test.each([
+  ["force_destroy = true", moved],
+  ['region = "north-1"', asked],
+])("a bucket that goes into a module with other tags, and without %s", async (argument, expected) => {
+  const bucket = (label, tag, ...lines) =>
+    block(`acme_bucket.${label}`, 'bucket = "shop-assets"', `tags = { Name = "${tag}" }`, ...lines);
+  const after = { "main.tf": call("secure_assets", "./bucket"), "bucket/main.tf": bucket("this", "shop-assets") };
+  expect(await compared(bucket("assets", "Static files", argument), after)).toEqual(
+    expected({ "acme_bucket.assets": "module.secure_assets.acme_bucket.this" }),
+  );
+});
+
 test("unedited blocks go to another module, though others there replace their neighbours", async () => {
   const shared =
     block("acme_group.jobs", 'name = "jobs"') +
@@ -404,6 +416,20 @@ describe("a block that a default switches off", () => {
     );
   });
 
+  test("is asked about once, in the deployment that turns it on", async () => {
+    const environments = {
+      dev: { workspace: "dev", varFiles: ["dev.tfvars"] },
+      prod: { workspace: "prod", varFiles: ["prod.tfvars"] },
+    };
+    const files = (text) => ({
+      "main.tf": text,
+      "dev.tfvars": "",
+      "prod.tfvars": "on = true\n",
+      ".tfmoved.json": JSON.stringify({ version: 1, environments }),
+    });
+    expect(await compared(files(before), files(after))).toEqual(asked({ [`${from}[0]`]: `${to}[0]` }));
+  });
+
   test("is not asked about if the variable is given", async () => {
     const given = (text) => ({ "main.tf": text, "terraform.tfvars": "on = false\n" });
     expect(await compared(given(before), given(after))).toEqual(moved({}));
@@ -430,6 +456,22 @@ describe("keys that only a state knows", () => {
       'name = "scanner-${each.key}"',
     );
     expect(await passes(shared + single("north") + single("south"), shared + merged)).toBe(false);
+  });
+
+  test("may go from a block that gains a filter to a new one beside it", async () => {
+    const records = (label, keys) => block(`acme_record.${label}`, `for_each = ${keys}`, "name = each.key");
+    const [shared, some] = [
+      'variable "hosts" {}\nvariable "others" {}\n',
+      "{ for name, host in var.hosts : name => host if host.legacy }",
+    ];
+    const [before, filtered] = [shared + records("old", "var.hosts"), shared + records("old", some)];
+    expect(await passes(before, filtered)).toBe(true);
+    expect(await passes(before, filtered + records("new", "var.others"))).toBe(true);
+    const split = filtered + records("new", "{ for name, host in var.hosts : name => host if !host.legacy }");
+    expect(await passes(before, split)).toBe(false);
+    expect(await passes(before, `${split}moved {\nfrom = acme_record.old["a"]\nto = acme_record.new["a"]\n}\n`)).toBe(
+      true,
+    );
   });
 
   test("may gain a known one, also where a second block takes them from the first", async () => {

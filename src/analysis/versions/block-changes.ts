@@ -1,11 +1,13 @@
 import { declarationOf, moduleAt, moduleNameOf } from "../../config/index.ts";
-import type { Keys } from "../../evaluate/index.ts";
+import { type Keys, variesByElement } from "../../evaluate/index.ts";
 import {
   type Address,
   configAddress,
   declaredAddress,
+  type Expansion,
   formatAddress,
   groupBy,
+  isKnown,
   isMapping,
   isSequence,
   isSymbol,
@@ -46,6 +48,7 @@ export function blockChanges(
   const calls = counterparts(before.instances, after.instances, (address) => follow(declaredAddress(address), false));
   const changes = groupBy(
     [
+      ...splitsOf(configs, blocks),
       ...blocks.flatMap(([was, is]) =>
         was.keys?.size === 0 ? [] : { address: is.address, found: compareBlocks(configs, was.address, is.address) },
       ),
@@ -64,6 +67,41 @@ export function blockChanges(
       return [block, { kind, reason, mayGain: all.some(({ mayGain }) => mayGain), spelling }];
     }),
   );
+}
+
+/** The new blocks that take their keys from where another of their type does, which now filters those otherwise. */
+function splitsOf({ before, after }: SymbolicConfigs, blocks: readonly (readonly [Expansion, Expansion])[]) {
+  const unknownSourcesOf = ({ repetition, sources }: Keys) =>
+    repetition === "for_each" ? sources.filter((source) => !isKnown(source)) : [];
+  const filtersOf = ({ conditions }: Keys) => conditions.filter(variesByElement);
+  const filtered = blocks.filter(
+    ([was, is]) =>
+      is.address.resource &&
+      after.isUnknown(is.address) &&
+      lacking(filtersOf(after.keysOf(is.address)), filtersOf(before.keysOf(was.address))).length > 0,
+  );
+  const kept = new Set(blocks.map(([, is]) => is));
+  return filtered.flatMap(([was]) => {
+    const sources = unknownSourcesOf(before.keysOf(was.address));
+    return [...after.evaluation.expanded.expansions.values()].flatMap((other) => {
+      const { address } = other;
+      if (
+        kept.has(other) ||
+        address.resource?.type !== was.address.resource?.type ||
+        address.resource?.mode !== "managed"
+      )
+        return [];
+      if (lacking(sources, unknownSourcesOf(after.keysOf(address))).length === sources.length) return [];
+      const from = configAddress(was.address);
+      const found: BlockChange = {
+        kind: "shifted",
+        reason: `it may have the keys that ${from} now leaves out`,
+        mayGain: true,
+        spelling: [from],
+      };
+      return { address, found: [found] };
+    });
+  });
 }
 
 /** The old and the new at each address. Where no address of a block is kept, the first of each side speaks for it. */

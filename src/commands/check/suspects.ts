@@ -166,7 +166,7 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
     const unknown = own.length > 0 ? "now" : former.length > 0 ? "base" : "neither";
     const suspect = { address, unknown, needs: (own[0] ?? former[0])?.needs ?? [] } as const;
     if (!old) {
-      suspects.push({ ...suspect, isNew: true, mayGain: true });
+      suspects.push({ ...suspect, ...changeOf(block), isNew: true, mayGain: true });
       continue;
     }
 
