@@ -14,7 +14,7 @@ const HELP_WIDTH = 100;
 /** A library must not tune V8, so only the command does. */
 const V8_FLAGS = [
   // It would let the old heap grow to four times what is in use, and the young one too slowly for a short run.
-  "--heap-growing-percent=60",
+  "--heap-growing-percent=45",
   "--semi-space-growth-factor=16",
   // Node.js 20 optimizes so early that compiling takes a third of a run's CPU time. Later versions lack this flag.
   ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=1000000"] : []),

@@ -13,6 +13,8 @@ export function ownArguments(body: BlockBody, reserved: ReadonlySet<string>): Ma
   return own;
 }
 
+const NO_BLOCKS: Body["blocks"] = new Map();
+
 /** What a block gives to its provider. */
 export function decodeBody(body: BlockBody, reserved = NONE): Body {
   const own = body.blocks.flatMap((block) =>
@@ -37,7 +39,10 @@ function bodyOf(values: Iterable<readonly [string, Expression]>, written: readon
       append(blocks, made, { body: decodeBody(content), dynamic });
     } else append(blocks, type, { body: decodeBody(body) });
   }
-  return { arguments: new Map(inKeyOrder([...args])), blocks: new Map(inKeyOrder([...blocks])) };
+  return {
+    arguments: new Map(inKeyOrder([...args])),
+    blocks: blocks.size > 0 ? new Map(inKeyOrder([...blocks])) : NO_BLOCKS,
+  };
 }
 
 /**

@@ -7,6 +7,7 @@ import {
   formatAddress,
   memoize,
   type Place,
+  trimmed,
 } from "../model/index.ts";
 import type { Body, Condition, Declaration, Module, ModuleCall, Resource } from "./module.ts";
 import { placeOf } from "./origin.ts";
@@ -124,7 +125,7 @@ function collectBody(body: Body, bound: readonly string[], found: Mention[]): vo
 const mentionsInOne = memoize((expression: Expression): readonly Mention[] => {
   const found: Mention[] = [];
   collect(expression, [], found);
-  return found;
+  return trimmed(found);
 });
 
 export function mentionsIn(...expressions: readonly (Expression | undefined)[]): Mention[] {
@@ -136,7 +137,7 @@ export const mentionsOf = memoize((block: Resource | ModuleCall): readonly Menti
   for (const expression of [...block.ordering, ...("inputs" in block ? block.inputs.values() : [])])
     collect(expression, [], found);
   if ("body" in block) collectBody(block.body, [], found);
-  return found;
+  return trimmed(found);
 });
 
 /** What a mention leads on to, and in which module. */

@@ -1,5 +1,14 @@
 import type { Body, NestedBlock, Resource } from "../config/index.ts";
-import { isMapping, isSequence, type Mapping, type Path, type Reference, tuple, type Value } from "../model/index.ts";
+import {
+  isMapping,
+  isSequence,
+  type Mapping,
+  memoize,
+  type Path,
+  type Reference,
+  tuple,
+  type Value,
+} from "../model/index.ts";
 import { type Cell, lazyObject } from "./cells.ts";
 import { whenKnown } from "./defer.ts";
 import { evaluate } from "./expression.ts";
@@ -39,12 +48,10 @@ function evaluateBlocks(blocks: readonly NestedBlock[], scope: Scope, attempt: A
   );
 }
 
-const argumentNames = new WeakMap<Body, Set<string>>();
+const allNames = memoize((body: Body) => new Set([...body.arguments.keys(), ...body.blocks.keys()]));
 
-function namesIn(body: Body): Set<string> {
-  const names = argumentNames.get(body) ?? new Set([...body.arguments.keys(), ...body.blocks.keys()]);
-  argumentNames.set(body, names);
-  return names;
+function namesIn(body: Body): Body["arguments"] | ReadonlySet<string> {
+  return body.blocks.size === 0 ? body.arguments : allNames(body);
 }
 
 /** What an expression sees of a resource instance: the arguments that it sets, and references for all else. */

@@ -83,7 +83,7 @@ export function evaluateConfiguration(root: ModuleNode, engine: Engine, inputs: 
       address,
       repetition: block.repetition?.kind ?? "single",
       keys,
-      keyedByInputs: keyedByInputs(node, block),
+      keyedByInputs: block.repetition !== undefined && keyedByInputs(node, block.repetition),
     });
     if (!expanded.instances) unexpanded.set(id, { address, origin: block.origin, needs: expanded.needs });
     return expanded.instances ?? [];
@@ -197,8 +197,7 @@ const dependenciesOf = perBlock((node, resource: Resource) =>
   ),
 );
 
-const keyedByInputs = perBlock((node, { repetition }: Repeatable) => {
-  if (!repetition) return false;
+const keyedByInputs = perBlock((node, repetition: NonNullable<Repeatable["repetition"]>) => {
   const expressions = [repetition.expression];
   for (const [home, { kind, name }] of reach(node, mentionsIn(repetition.expression), () => true)) {
     if (kind === "workspace" || (kind === "var" && home === node) || (kind === "resource" && isData(name))) return true;

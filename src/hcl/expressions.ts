@@ -1,3 +1,4 @@
+import { trimmed } from "../model/index.ts";
 import { isNumber, numberLiteral, stringLiteral } from "./literals.ts";
 import type { Scanner } from "./scanner.ts";
 import { type BinaryOperator, type Expression, type ObjectItem, SPLAT_ELEMENT } from "./syntax.ts";
@@ -178,7 +179,7 @@ function object(scanner: Scanner, start: number): Expression {
     if (!scanner.take(",") && !scanner.sees("\n")) break;
   }
   close(scanner, "}");
-  return { kind: "object", items, start, end: scanner.end };
+  return { kind: "object", items: trimmed(items), start, end: scanner.end };
 }
 
 /** A word stands for itself, even `null`, unless it is in parentheses. */

@@ -1,3 +1,4 @@
+import { trimmed } from "../model/index.ts";
 import { expression } from "./expressions.ts";
 import { Scanner } from "./scanner.ts";
 import type { Argument, Block, Name, SourceFile, SyntaxTree } from "./syntax.ts";
@@ -61,5 +62,5 @@ function block(scanner: Scanner, file: SourceFile, type: string, start: number):
   scanner.leave();
   const { end } = scanner;
   const body = { arguments: items.arguments, blocks: items.blocks, start: bodyStart, end };
-  return { file, type, typeRange: { start, end: start + type.length }, labels, body, start, end };
+  return { file, type, typeRange: { start, end: start + type.length }, labels: trimmed(labels), body, start, end };
 }

@@ -17,7 +17,7 @@ import { changesOnUpdate, isStored } from "../../schema/index.ts";
 
 /** A value that waits for some instance: the arguments that take it, and the larger values that are made from it. */
 export interface Source {
-  readonly readers: { readonly instance: Instance; readonly path: AttributePath }[];
+  readers: { readonly instance: Instance; readonly path: AttributePath }[];
   readonly users: Source[];
   /** How many sources it is made from. */
   parts: number;
@@ -60,7 +60,12 @@ export class Readers {
       for (const [name, item] of value.entries) this.#add(instance, extended(path, name), item);
     else if (isSequence(value) && value.items.length <= FEW_ITEMS)
       for (const item of value.items) this.#add(instance, path, item);
-    else this.#sourceOf(value).readers.push({ instance, path });
+    else {
+      const source = this.#sourceOf(value);
+      // Most have one reader, and a list that grows from none takes room for many.
+      if (source.readers.length === 0) source.readers = [{ instance, path }];
+      else source.readers.push({ instance, path });
+    }
   }
 
   #sourceOf(value: Value): Source {
