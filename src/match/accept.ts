@@ -17,6 +17,7 @@ import {
 import {
   generatesSecret,
   isDescriptive,
+  isJoin,
   isName,
   isOwnName,
   isPartOfIdentity,
@@ -205,14 +206,14 @@ function siblingsSpeakAgainst({ matching, pool, target, old, level, assessment }
   return isTwin && (isRekeyedAround(matching, target, old) || looksReplaced(matching, target, old));
 }
 
-/** Whether a declared object surely keeps its own name and its place, or is unedited on a parent that has moved too. */
+/** Whether a declared object surely keeps its own name and its place, or is unedited and a join or on a parent that moved too. */
 function isIdentifiedWithoutState(matching: Matching, old: OldObject, assessment: Assessment): boolean {
   const { clean, blind, pendingReferences } = assessment;
   if (!old.object.declared || [...blind, ...pendingReferences].some(({ path }) => mayPlace(old, path))) return false;
   const { path = [] } = agreedName(old, assessment) ?? {};
   return isOwnName(path, old.address.resource.type)
     ? keepsPlace(old, assessment)
-    : clean && followsParent(matching, old, assessment);
+    : clean && (isJoin(old.address.resource.type) || followsParent(matching, old, assessment));
 }
 
 /** A nameless secret that is deleted and added under another label may be a rotation, which a move would undo. */

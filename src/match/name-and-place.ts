@@ -2,6 +2,7 @@ import { type Agreement, type Assessment, type Conflict, pathsOf, Strength } fro
 import {
   type AttributePath,
   hasWildcard,
+  isMapping,
   isSequence,
   type StoredObject,
   scalarString,
@@ -60,7 +61,8 @@ export function mayPlace({ address, object }: Pick<OldObject, "address" | "objec
     return false;
   if (path.length > 1) return path[0] === "metadata" || isIdName(path.at(-1) ?? "");
   const value = object.attributes.entries.get(path[0] ?? "") ?? null;
-  return structureOf(value) === undefined && !scalarString(value)?.trim().includes("\n");
+  const isBlock = isSequence(value) && value.items.length > 0 && value.items.every(isMapping) && path[0] !== "metadata";
+  return !isBlock && structureOf(value) === undefined && !scalarString(value)?.trim().includes("\n");
 }
 
 function mayRelocate(old: OldObject, { kind, path, configured }: Conflict): boolean {
@@ -73,7 +75,9 @@ function mayRelocate(old: OldObject, { kind, path, configured }: Conflict): bool
 export function keepsPlace(old: OldObject, { agreements, conflicts, ignored }: Assessment): boolean {
   // Both versions are configuration, so what is ignored was edited all the same.
   const edits = [...conflicts, ...ignored].filter(({ path }) => !isTag(path));
-  return !edits.some((edit) => mayRelocate(old, edit)) && pathsOf(edits).length <= pathsOf(agreements).length;
+  // Arguments come and go by the dozen when they become resources of their own.
+  const rewritten = edits.filter(({ kind }) => kind !== "presence");
+  return !edits.some((edit) => mayRelocate(old, edit)) && pathsOf(rewritten).length <= pathsOf(agreements).length;
 }
 
 /** Not a value that is only spelled otherwise, as when a module takes as an input what its caller wrote out. */

@@ -2,7 +2,7 @@ import type { AttributePath, Value } from "../model/index.ts";
 
 // What a provider's schema would say of an attribute, guessed from its name and its value.
 
-const CONTENT = /^(?:record|(?:\w+_)?(?:policy|document|json))$/;
+const CONTENT = /^(?:record|acl|filename|(?:\w+_)?(?:policy|document|json))$/;
 const FREE_TEXT = /(?:name|title|label|slug|description|comment|^input|^triggers_replace)$/i;
 
 /** Write-only arguments never reach a state, and `timeouts` only steer the provider. */
@@ -99,9 +99,13 @@ export function isScalarAttribute(name: string): boolean {
   return /(?:^|_)(?:id|arn|name)$/.test(name);
 }
 
-/** Whether an argument is what the thing itself is called, as a whole. */
+/** Whether an argument is what the thing itself is called, as a whole. No two subnets of a network have one range. */
 export function isOwnName(path: AttributePath, type: string): boolean {
-  return /^(?:metadata\.)?name$/.test(path.join(".")) || namesType(path, type);
+  return (
+    /^(?:metadata\.)?name$/.test(path.join(".")) ||
+    namesType(path, type) ||
+    (type.endsWith("_subnet") && path.join() === "cidr_block")
+  );
 }
 
 const ONE_FOR_EACH_OWNER = /_(?:policy|config|configuration|settings?)$/;
@@ -116,8 +120,11 @@ export function namesOwner(path: AttributePath, type: string): boolean {
 const DESCRIPTIVE = /(?:^|_)(?:description|comment|user_data)$/;
 const CAPACITY = /(?:^|_)(?:(?:instance|machine|node)_(?:type|class)|size|sku|sku_name|tier|version|runtime)$/;
 const USED = /(?:^|_)(role|kms(?=\w*_key)|security_group|certificate)(?:\w*_key)?(?:_(?:id|arn)s?|s)?$/;
-/** An object of such a type is nothing but the things that it joins. */
-const JOINS = /_(?:member|membership|binding|grant|permission|attachment|association|assignment)s?(?:_|$)/;
+
+/** Whether an object of a type is nothing but the things that it joins. */
+export function isJoin(type: string): boolean {
+  return /_(?:member|membership|binding|grant|permission|attachment|association|assignment)s?(?:_|$)/.test(type);
+}
 
 /** Whether an argument is free text, such as a description. */
 export function isDescriptive(path: AttributePath): boolean {
@@ -132,10 +139,10 @@ export function isCapacity(path: AttributePath): boolean {
 /** Whether an argument gives a role, key, firewall or certificate that a thing works with, and is no part of. */
 export function isMerelyUsed(path: AttributePath, type: string): boolean {
   const [, used] = USED.exec(path.at(-1) ?? "") ?? [];
-  return used !== undefined && !type.includes(used) && !JOINS.test(type);
+  return used !== undefined && !type.includes(used) && !isJoin(type);
 }
 
-/** Whether an argument is a document that a thing holds, or the answer that a DNS name gives. */
+/** Whether an argument is a document or a file that a thing holds, or the answer that a DNS name gives. */
 export function isContent(path: AttributePath, type: string): boolean {
-  return CONTENT.test(path.join()) && !namesOwner(path, type) && !JOINS.test(type);
+  return CONTENT.test(path.join()) && !namesOwner(path, type) && !isJoin(type);
 }

@@ -6,6 +6,7 @@ export {
   isDescriptive,
   isHostName,
   isIdName,
+  isJoin,
   isMerelyUsed,
   isName,
   isNamePrefix,

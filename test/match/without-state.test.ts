@@ -23,6 +23,7 @@ describe("a block that is renamed and edited at once", () => {
     ["its size", 'node_type = "cache.small"', 'node_type = "cache.large"'],
     ["a nested value", 'alert {\nlevel = "warn"\n}', 'alert {\nlevel = "page"\n}'],
     ["a document", 'policy = jsonencode({ Action = "read" })', 'policy = jsonencode({ Action = "write" })'],
+    ["the path of its file", 'filename = "code.zip"', 'filename = "queue/code.zip"'],
     ["the answer of a DNS name", 'record = "a.example.com"', 'record = "b.example.com"'],
   ])("is moved if it keeps its name, and only %s differs", async (_, was, is) => {
     expect(await compared(queue("orders_tmp", was), queue("orders", is))).toEqual(
@@ -258,8 +259,9 @@ describe("an edited block with no name of its own", () => {
 
 test.each([
   ["force_destroy = true", moved],
+  ['acl = "private"\nversioning {\nenabled = true\n}\nlogging {\nto = "logs"\n}', moved],
   ['region = "north-1"', asked],
-])("a bucket that goes into a module with other tags, and without %s", async (argument, expected) => {
+])("a bucket that goes into a module with other tags and fewer arguments (%#)", async (argument, expected) => {
   const bucket = (label, tag, ...lines) =>
     block(`acme_bucket.${label}`, 'bucket = "shop-assets"', `tags = { Name = "${tag}" }`, ...lines);
   const after = { "main.tf": call("secure_assets", "./bucket"), "bucket/main.tf": bucket("this", "shop-assets") };
@@ -268,8 +270,24 @@ test.each([
   );
 });
 
+test.each([
+  ["10.0.1.0/24", { "aws_subnet.cache": "aws_subnet.database" }],
+  ["10.0.2.0/24", {}],
+])("a subnet with another label and Name tag is known by its range: %s", async (range, moves) => {
+  const subnet = (label, cidr) =>
+    block(
+      `aws_subnet.${label}`,
+      'vpc_id = "vpc-0a1b2c"',
+      'availability_zone = "eu-west-1a"',
+      `cidr_block = "${cidr}"`,
+      `tags = { Name = "${label}" }`,
+    );
+  expect((await compared(subnet("cache", "10.0.1.0/24"), subnet("database", range))).moves).toEqual(moves);
+});
+
 test("unedited blocks go to another module, though others there replace their neighbours", async () => {
   const shared =
+    block("acme_role_attachment.run", 'role = "job-runner"', 'policy = "run-all-jobs"') +
     block("acme_group.jobs", 'name = "jobs"') +
     block("acme_rule.out", "group_id = acme_group.jobs.id", 'to = "anywhere-public"');
   const others = (name) =>
@@ -278,6 +296,7 @@ test("unedited blocks go to another module, though others there replace their ne
   const after = { "main.tf": call("b", "./b"), "b/main.tf": shared + others("new") };
   expect((await compared(before, after)).moves).toEqual({
     "module.a.acme_group.jobs": "module.b.acme_group.jobs",
+    "module.a.acme_role_attachment.run": "module.b.acme_role_attachment.run",
     "module.a.acme_rule.out": "module.b.acme_rule.out",
   });
 });
