@@ -243,6 +243,22 @@ describe("ships nothing", () => {
     expect((await changes(zones("z"), zones("lower(z)"))).rekeyed).toEqual(["dns_zone.this: for_each to for_each"]);
   });
 
+  test("where a block's keys are shared out between two", async () => {
+    const users = (label, keys) =>
+      block(`acme_user.${label}`, `for_each = ${keys}`, "name = each.key", "team = var.team", 'path = "/people/"');
+    const shared = inputs("staff", "guests", "team");
+    const [before, kept] = [
+      shared + users("all", "merge(var.staff, var.guests)"),
+      shared + users("all_staff", "var.staff"),
+    ];
+    const split = await changes(
+      before,
+      kept + block("acme_user.visitors", "for_each = var.guests", "name = each.key", 'path = "/visitors/"'),
+    );
+    expect(split).toMatchObject({ blocks: [], questions: ["acme_user.all ? acme_user.all_staff"] });
+    expect((await changes(before, kept)).blocks).toEqual(["acme_user.all -> acme_user.all_staff"]);
+  });
+
   test("where no consumer has both ends", async () => {
     const zone = (name, count) =>
       inputs("public", "name") + block(`dns_zone.${name}`, `count = ${count}`, "name = var.name");

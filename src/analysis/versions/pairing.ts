@@ -30,10 +30,10 @@ import { withResolvedAnswers } from "../answers/resolve.ts";
 import type { Matcher } from "../pairing.ts";
 import { applyExistingBlocks, type PriorInstance } from "../prior-instances.ts";
 import { instanceMoves } from "./blocks.ts";
-import { changesOffset, chosenKeysChange } from "./key-change.ts";
+import { changesOffset, chosenKeysChange, lacking } from "./key-change.ts";
 import { changesOrder } from "./list-order.ts";
 import { matchWithMerges } from "./merges.ts";
-import { releaseOf, type SymbolicConfig, type SymbolicConfigs } from "./symbolic-config.ts";
+import { keySourcesOf, releaseOf, type SymbolicConfig, type SymbolicConfigs } from "./symbolic-config.ts";
 
 export interface VersionPairing {
   readonly priorInstances: readonly PriorInstance[];
@@ -86,10 +86,22 @@ export function pairVersions(
     isContents(object.address) &&
     sharers.get(instance.id)?.length !== 1 &&
     releaseOf(before, object.address.module) !== releaseOf(after, instance.address.module);
+  const taken = new Set(found.map(({ instance }) => instance));
+  const free = groupBy(
+    after.instances.filter((instance) => !taken.has(instance)),
+    ({ address }) => address.resource.type,
+  );
+  // A block for the whole resource would take along the keys that have gone to another.
+  const isSplit = ({ object, instance }: Pair) => {
+    const lost = lacking(keySourcesOf(before, object.address), keySourcesOf(after, instance.address));
+    const hasLost = ({ address }: Instance) => lacking(lost, keySourcesOf(after, address)).length < lost.length;
+    return lost.length > 0 && free.get(instance.address.resource.type)?.some(hasLost);
+  };
   const doubts = new Map(
     found.flatMap((pair): [Pair, string][] => {
       if (stays(pair) || isAnswered(pair)) return [];
-      return mayShift(configs, pair) ? [[pair, "count"]] : joinsOtherVersion(pair) ? [[pair, "version"]] : [];
+      if (mayShift(configs, pair)) return [[pair, "count"]];
+      return isSplit(pair) ? [[pair, "for_each"]] : joinsOtherVersion(pair) ? [[pair, "version"]] : [];
     }),
   );
   return {

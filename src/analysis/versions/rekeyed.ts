@@ -16,7 +16,7 @@ import {
 import type { VersionComparison } from "./compare.ts";
 import { chosenKeysChange, compareKeys, lacking } from "./key-change.ts";
 import { mayShift } from "./pairing.ts";
-import { chosenKeys, type SymbolicConfig } from "./symbolic-config.ts";
+import { chosenKeys, keySourcesOf, type SymbolicConfig } from "./symbolic-config.ts";
 /** The moves that each consumer has to work out from their own state, one entry for each block or call. */
 export function rekeyedOf(comparison: VersionComparison): Rekeyed<Address>[] {
   const { before, pairs, unshipped } = comparison;
@@ -78,15 +78,13 @@ function decidersOf(comparison: VersionComparison, pair: Pair, byDefault: boolea
   const { before, after, optedIn, unset } = comparison;
   const [from, to] = [pair.object.address, pair.instance.address];
   const subjectsOf = (cases: Condition) => cases.flat().map(({ subject }) => subject);
-  const sourcesOf = (config: SymbolicConfig, address: Address) =>
-    chosenKeys(config, address).flatMap(({ sources }) => sources);
   // A new input switches it off until the consumer sets it.
-  if (!byDefault && optedIn) return [...subjectsOf(optedIn.conditionOf(to)), tuple(sourcesOf(optedIn, to))];
+  if (!byDefault && optedIn) return [...subjectsOf(optedIn.conditionOf(to)), tuple(keySourcesOf(optedIn, to))];
 
   const [many] = chosenKeys(before, from);
   if (many && !stepsOf(to).some(after.isMany)) return many.sources;
   if (chosenKeysChange(comparison, pair, "for_each").kind === "removed")
-    return lacking(sourcesOf(before, from), sourcesOf(after, to));
+    return lacking(keySourcesOf(before, from), keySourcesOf(after, to));
 
   const [was, is] = [before.conditionOf(from), after.conditionOf(to)];
   // A condition that reads something else than before may only be spelled otherwise.

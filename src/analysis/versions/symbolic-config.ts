@@ -108,6 +108,11 @@ export function chosenKeys(config: SymbolicConfig, address: Address): Keys[] {
   });
 }
 
+/** Where those keys come from. */
+export function keySourcesOf(config: SymbolicConfig, address: Address): Value[] {
+  return chosenKeys(config, address).flatMap(({ sources }) => sources);
+}
+
 /** What a module declares for every consumer: keys that rest on an input of their own module are unknown. */
 export function commonConfig(root: ModuleNode, files: FileTree, engine: Engine): ExpandedConfig {
   const supposition = new PossibleInstances({ keysOnly: true });
