@@ -3,21 +3,18 @@ import {
   awaitsPairing,
   entryOf,
   extended,
-  fingerprint,
   isMapping,
   isSequence,
   isSettled,
   isSymbolic,
   isUnknown,
   type Mapping,
-  onDemand,
   only,
   type Primitive,
   parsed,
   scalarString,
   stringsIn,
   structureOf,
-  take,
   type Unknown,
   type Value,
   yamlOf,
@@ -25,7 +22,8 @@ import {
 import { isIdName, isSerialNumber, isSetting } from "../schema/index.ts";
 import { compareUnknown } from "./compare-unknown.ts";
 import { type Comparison, differ, emptyComparison, merge, type Place, Strength } from "./comparison.ts";
-import { isEmpty, isRespelling, isWrapping, tokenOf } from "./spelling.ts";
+import { StoredItems } from "./items.ts";
+import { isEmpty, isRespelling, isWrapping } from "./spelling.ts";
 import { compareSymbolic, isBareSymbol, isWildcard } from "./symbols.ts";
 
 /** Compares a configured value with a stored one as a provider would, adding what it finds to `out`. */
@@ -138,34 +136,6 @@ function compareItem(configured: Value, stored: Value, place: Place): Comparison
   return out;
 }
 
-/** Up to this many, items are compared each with each. */
-const FEW_ITEMS = 12;
-
-/** Gives, for an item, the stored items that are worth comparing with it. */
-function itemFinder(left: ReadonlySet<number>, stored: readonly Value[]): (item: Value) => number[] {
-  if (stored.length <= FEW_ITEMS) return () => [...left];
-  const holders = onDemand(() => {
-    const found = new Map<string, Set<number>>();
-    for (const [index, item] of stored.entries()) {
-      for (const text of stringsIn(item)) entryOf(found, tokenOf(text), () => new Set<number>()).add(index);
-    }
-    return found;
-  });
-  return (item) => {
-    let fewest = left;
-    for (const text of stringsIn(item)) {
-      const found = holders().get(tokenOf(text));
-      if (found && found.size < fewest.size) fewest = found;
-    }
-    return take(fewest, FEW_ITEMS * 4, (index) => left.has(index));
-  };
-}
-
-function areEqual(left: Value, right: Value): boolean {
-  const spelled = (value: Value) => fingerprint(value, (unknown) => scalarString(unknown) ?? "?");
-  return left === right || spelled(left) === spelled(right);
-}
-
 /** It agrees all the same, but of two objects with the same items, the one that has them in order agrees better. */
 function outOfOrder(result: Comparison): Comparison {
   const agreements = result.agreements.map((found) => ({
@@ -190,33 +160,42 @@ function compareItems(configured: readonly Value[], stored: readonly Value[], pl
     for (const item of configured) if (item !== "") compare(item, item, place, out);
     return;
   }
-  const left = new Set(stored.keys());
-  const worthComparing = itemFinder(left, stored);
-  const positions = new Map(configured.map((item, index) => [item, index]));
-  // Most lists are unchanged, and no item fits better than an equal one in the same place.
-  const inPlace = (item: Value) => {
-    const index = positions.get(item) ?? -1;
-    return left.has(index) && isSettled(item) && areEqual(item, stored[index] ?? null) ? [index] : undefined;
+  const items = new StoredItems(stored, place.inDocument);
+  const { left } = items;
+  const results = new Map<Value, Comparison[]>();
+  const resultOf = (item: Value, index: number) => {
+    const known = entryOf(results, item, (): Comparison[] => []);
+    known[index] ??= compareItem(item, stored[index] ?? null, place);
+    return { index, result: known[index] };
   };
   const ranked = (item: Value) =>
-    (inPlace(item) ?? worthComparing(item))
-      .map((index) => ({ index, result: compareItem(item, stored[index] ?? null, place) }))
+    items
+      .candidatesFor(item)
+      .map((index) => resultOf(item, index))
       .sort(
         (a, b) =>
           a.result.conflicts.length - b.result.conflicts.length ||
           b.result.agreements.length - a.result.agreements.length,
       );
+  const takes = (item: Value, best: ReturnType<typeof resultOf> | undefined) => {
+    if (best?.result.conflicts.length !== 0) return false;
+    left.delete(best.index);
+    merge(out, configured[best.index] === item ? best.result : outOfOrder(best.result));
+    return true;
+  };
 
-  const distinct = [...new Set(configured)].filter((item) => !isEmpty(item));
+  const positions = new Map(configured.map((item, index) => [item, index]));
+  const distinct = [...positions.keys()].filter((item) => !isEmpty(item));
   // An item that sets little fits where a fuller one does too, so the fuller ones choose first.
   const size = (item: Value) => (isMapping(item) ? item.entries.size : 0);
-  const unmatched: Value[] = [];
-  for (const item of distinct.filter(isSettled).sort((a, b) => size(b) - size(a))) {
-    const [best] = ranked(item);
-    if (best?.result.conflicts.length !== 0) unmatched.push(item);
-    else if (left.delete(best.index))
-      merge(out, configured[best.index] === item ? best.result : outOfOrder(best.result));
-  }
+  const unequal = distinct
+    .filter(isSettled)
+    .sort((a, b) => size(b) - size(a))
+    .filter((item) => {
+      const index = items.equalTo(item, positions.get(item) ?? -1);
+      return index === undefined || !takes(item, resultOf(item, index));
+    });
+  const unmatched = unequal.filter((item) => !takes(item, ranked(item)[0]));
 
   // An item with unknowns takes none for itself: it would only be guessing which.
   const remaining = Array.from(left, (index) => stored[index] ?? null);

@@ -49,11 +49,18 @@ export function attributeOf(address: ResourceAddress, path: Path): SymbolValue {
 }
 
 /** The symbols and strings in a value, at any depth. */
-export function leavesOf(value: Value, seen = new Set<Value>()): (string | SymbolValue)[] {
-  if (typeof value === "string") return [value];
-  if (value === null || isPrimitive(value) || seen.has(value)) return [];
-  seen.add(value);
-  return [...(isSymbol(value) ? [value] : []), ...partsOf(value).flatMap((part) => leavesOf(part, seen))];
+export function leavesOf(value: Value): (string | SymbolValue)[] {
+  const leaves: (string | SymbolValue)[] = [];
+  const seen = new Set<Value>();
+  const visit = (part: Value) => {
+    if (typeof part === "string") leaves.push(part);
+    if (part === null || isPrimitive(part) || seen.has(part)) return;
+    seen.add(part);
+    if (isSymbol(part)) leaves.push(part);
+    partsOf(part).forEach(visit);
+  };
+  visit(value);
+  return leaves;
 }
 
 export function symbolsIn(value: Value): SymbolValue[] {
@@ -71,7 +78,7 @@ export function variablesIn(value: Value): string[] {
  */
 export function speller(rename: (unknown: Reference | SymbolValue) => string | undefined): (value: Value) => string {
   const ofUnknown = memoize((unknown: Unknown): string => {
-    if (unknown.form === "template") return `"${spell(unknown)}"`;
+    if (unknown.form === "template") return `"${unknown.parts.map(spell).join("")}"`;
     if (unknown.form !== "reference" && unknown.form !== "symbol") return "?";
     const steps = unknown.path.map((step) =>
       typeof step === "number" || step === ANY_ELEMENT ? `[${step}]` : `.${step}`,
@@ -88,7 +95,7 @@ export function speller(rename: (unknown: Reference | SymbolValue) => string | u
   const spell = (value: Value): string => {
     if (typeof value === "string") return value;
     return isUnknown(value) && value.form === "template"
-      ? value.parts.map(spell).join("")
+      ? ofUnknown(value).slice(1, -1)
       : fingerprint(value, ofUnknown);
   };
   return spell;
@@ -133,7 +140,7 @@ export function ingredientsOf(value: Value): Set<string> {
 
 /** The same literal strings around symbols, of which one side only adds to the other: a function, or a further fallback. */
 export function isReworked(left: Value, right: Value): boolean {
+  if (splitAt(left).join("\0") !== splitAt(right).join("\0")) return false;
   const [fewer = new Set<string>(), more] = [left, right].map(ingredientsOf).sort((a, b) => a.size - b.size);
-  const sameLiterals = splitAt(left).join("\0") === splitAt(right).join("\0");
-  return sameLiterals && fewer.size > 0 && [...fewer].every((word) => more?.has(word));
+  return fewer.size > 0 && [...fewer].every((word) => more?.has(word));
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../src/index.ts";
+import { check, suggest } from "../../src/index.ts";
 import { block, outcome } from "../support/project.ts";
 import { folderWith } from "../support/workspace.ts";
 
@@ -529,4 +529,20 @@ describe("one of two blocks with the same name and location goes", () => {
     expect(await rules(KEPT + record("legacy", "example.org"), KEPT)).toEqual([]);
     expect(await rules(record("a", "example.com", "count = 2"), record("a", "example.com", "count = 1"))).toEqual([]);
   });
+});
+
+test("an edited policy is compared part by part, though its statements have shifted", async () => {
+  const statement = (id) =>
+    `{ Sid = "s${id}", Resource = [for n in range(30) : "\${acme_bucket.logs.arn}/${id}/\${n}"] }`;
+  const policy = (label, ids) =>
+    block("acme_bucket.logs", 'name = "logs"') +
+    block(`acme_policy.${label}`, 'name = "read"', `policy = jsonencode({ Statement = [${ids.map(statement)}] })`);
+  const ids = Array.from({ length: 40 }, (_, id) => id);
+  const moves = async (after) =>
+    (await suggest({ dir: asFolder(policy("reader", after)), base: asFolder(policy("read", ids)), environment: {} }))
+      .moves;
+  expect(await moves(ids.toReversed())).toMatchObject([{ to: "acme_policy.reader", differing: [] }]);
+  expect(await moves([99, ...ids.slice(1).toReversed()])).toMatchObject([
+    { to: "acme_policy.reader", differing: ["policy"] },
+  ]);
 });
