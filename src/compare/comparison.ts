@@ -23,8 +23,8 @@ export interface Conflict extends ComparedValue {
   readonly configured?: string;
   /** Whether they hold symbols, and some input would make them equal. */
   readonly byInputs?: boolean;
-  /** Whether they hold the same symbols, so that only the text around those was edited. */
-  readonly sameInputs?: boolean;
+  /** Whether it is meant to differ all the same: only the text around its symbols is edited, or it reads other variables. */
+  readonly deliberate?: boolean;
   /** Whether the stored string is a path, URL or ARN around the configured one, and so may mean the same. */
   readonly wraps?: boolean;
 }

@@ -11,6 +11,7 @@ import {
   structureOf,
   symbolsIn,
   type Value,
+  variablesIn,
 } from "../model/index.ts";
 import { type Comparison, NOT_CREATED, type Place, Strength } from "./comparison.ts";
 /** Whether a value says nothing at all. A document with a wildcard in it still has its other parts. */
@@ -44,16 +45,17 @@ export function compareSymbolic(now: Value, before: Value, { path }: Place, out:
       configured,
       kind: "text",
       byInputs,
-      sameInputs: gapsOf(now) === gapsOf(before),
+      deliberate: byInputs && isDeliberate(now, before),
     });
   }
 }
 
-function gapsOf(value: Value): string {
-  return (isUnknown(value) && value.form === "template" ? value.parts : [value])
-    .filter(isUnknown)
-    .map(spellSymbolic)
-    .join();
+function isDeliberate(now: Value, before: Value): boolean {
+  const gapsOf = (value: Value) =>
+    (isUnknown(value) && value.form === "template" ? value.parts : [value]).filter(isUnknown).map(spellSymbolic).join();
+  const [reads, read] = [variablesIn(now), variablesIn(before)];
+  const lacksSome = (some: string[], others: string[]) => some.some((name) => !others.includes(name));
+  return gapsOf(now) === gapsOf(before) || (lacksSome(reads, read) && lacksSome(read, reads));
 }
 
 /** Whether a value is symbolic, with nothing literal about it. */

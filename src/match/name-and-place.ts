@@ -21,6 +21,7 @@ import {
   isPlainName,
   isPointer,
   isPort,
+  isProviderScope,
   isSetting,
   isTag,
   namesObject,
@@ -81,9 +82,9 @@ export function keepsPlace(old: OldObject, { agreements, conflicts, ignored }: A
 }
 
 /** Not a value that is only spelled otherwise, as when a module takes as an input what its caller wrote out. */
-function isCertain({ kind, byInputs, sameInputs, path }: Conflict): boolean {
+function isCertain({ kind, byInputs, deliberate, path }: Conflict): boolean {
   return (
-    (!byInputs || sameInputs === true) &&
+    (!byInputs || deliberate === true) &&
     kind !== "expression" &&
     (kind !== "presence" || isPointer(path) || isName(path))
   );
@@ -129,7 +130,7 @@ export function nameAndPlaceOf(object: StoredObject): string | undefined {
   const placing = [...attributes.entries].filter(([name, value]) => {
     const isSet = typeof value === "number" || typeof value === "boolean";
     return isSet
-      ? isPort([name])
+      ? isPort([name]) || isIdName(name) || isProviderScope(name)
       : name === "metadata" || (!isSequence(value) && mayPlace({ address, object }, [name]));
   });
   const isNamed = placing.some(([name]) => name === "metadata" || isOwnName([name], type));

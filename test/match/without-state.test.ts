@@ -162,11 +162,12 @@ describe("blocks that are extracted together", () => {
   const BUCKET = block("acme_bucket.logs", 'name = "shop-logs"', 'region = "north-1"');
   const extracted = async (was, is) => {
     const shared = 'variable "stage" {}\n';
+    const root = `${shared}variable "team" {}\n`;
     const after = {
-      "main.tf": shared + call("zone_1", "./zone", "stage = var.stage"),
+      "main.tf": root + call("zone_1", "./zone", "stage = var.stage"),
       "zone/main.tf": shared + BUCKET + is,
     };
-    const { moves, firsts } = await compared(shared + BUCKET + was, after);
+    const { moves, firsts } = await compared(root + BUCKET + was, after);
     expect(moves["acme_bucket.logs"]).toBe("module.zone_1.acme_bucket.logs");
     const { "acme_bucket.logs": _, ...others } = moves;
     return { moves: others, firsts };
@@ -182,6 +183,7 @@ describe("blocks that are extracted together", () => {
     ["prod-errors", "prod-faults"],
     ["prod-errors", "${var.stage}-faults"],
     ["${var.stage}-errors", "${var.stage}-api-errors"],
+    ["${var.team}-errors", "${var.stage}-errors"],
   ])("do not keep the name %s as %s", async (was, is) => {
     expect(await extracted(alarm(was), alarm(is))).toEqual(asked(ALARM));
   });
@@ -527,6 +529,8 @@ describe("one of two blocks with the same name and location goes", () => {
 
   test("but not in another zone, nor as one of a block's instances", async () => {
     expect(await rules(KEPT + record("legacy", "example.org"), KEPT)).toEqual([]);
+    const onDevice = (id) => record(`on_${id}`, "example.com", `device_id = ${id}`);
+    expect(await rules(onDevice(1) + onDevice(2), onDevice(1))).toEqual([]);
     expect(await rules(record("a", "example.com", "count = 2"), record("a", "example.com", "count = 1"))).toEqual([]);
   });
 });

@@ -80,6 +80,23 @@ export function pairVersions(
     exclude(before.conditionOf(pair.object.address), after.conditionOf(pair.instance.address));
   const settled = new Set(rekeyed.map(({ object }) => object));
   const found = [...pairs.values()].filter((pair) => !isFutile(pair));
+  const doubts = doubtsAbout(found, configs);
+  return {
+    priorInstances,
+    confirmed: new Set(ruled.flatMap(({ object, resolvedAnswer }) => (resolvedAnswer?.destroy ? object : []))),
+    pairs: [...found.filter((pair) => !doubts.has(pair)), ...rekeyed.filter((pair) => !isFutile(pair))],
+    questions: [
+      ...[...questions.values()].filter(({ object }) => !settled.has(object)),
+      ...Array.from(doubts, ([pair, argument]) =>
+        questionOf({ ...pair, differing: [argument, ...pair.differing] }, "edited"),
+      ),
+    ],
+  };
+}
+
+/** The pairs that are right for an instance, but whose block would carry others astray. Each has the argument that says so. */
+function doubtsAbout(found: readonly Pair[], configs: SymbolicConfigs): Map<Pair, string> {
+  const { before, after } = configs;
   const sharers = groupBy(found, ({ instance }) => instance.id);
   // Two calls of one module were kept apart for a reason if their versions differ, and so may what they hold.
   const joinsOtherVersion = ({ object, instance }: Pair) =>
@@ -97,24 +114,13 @@ export function pairVersions(
     const hasLost = ({ address }: Instance) => lacking(lost, keySourcesOf(after, address)).length < lost.length;
     return lost.length > 0 && free.get(instance.address.resource.type)?.some(hasLost);
   };
-  const doubts = new Map(
+  return new Map(
     found.flatMap((pair): [Pair, string][] => {
       if (stays(pair) || isAnswered(pair)) return [];
       if (mayShift(configs, pair)) return [[pair, "count"]];
       return isSplit(pair) ? [[pair, "for_each"]] : joinsOtherVersion(pair) ? [[pair, "version"]] : [];
     }),
   );
-  return {
-    priorInstances,
-    confirmed: new Set(ruled.flatMap(({ object, resolvedAnswer }) => (resolvedAnswer?.destroy ? object : []))),
-    pairs: [...found.filter((pair) => !doubts.has(pair)), ...rekeyed.filter((pair) => !isFutile(pair))],
-    questions: [
-      ...[...questions.values()].filter(({ object }) => !settled.has(object)),
-      ...Array.from(doubts, ([pair, argument]) =>
-        questionOf({ ...pair, differing: [argument, ...pair.differing] }, "edited"),
-      ),
-    ],
-  };
 }
 
 /** A block carries each index to the same one, where some consumer may now have another element of the list. */
