@@ -13,7 +13,7 @@ import {
   type Value,
   valuesAlong,
 } from "../model/index.ts";
-import { identifiersOf, isHostName, isStored } from "../schema/index.ts";
+import { identifiersOf, isHostName, isStored, retypedTriggers } from "../schema/index.ts";
 import { compareAt } from "./compare.ts";
 import {
   type Agreement,
@@ -108,6 +108,7 @@ export function assess(
       all.agreements.push({ path: [name], stored: String(stored), strength: Strength.respelled });
     else compareAt([name], value, stored, refersToId(instance.arguments.entries.get(name) ?? null), all);
   });
+  for (const path of retypedTriggers(object, args)) all.conflicts.push({ path, stored: "", kind: "setting" });
   // An older configuration holds no provider's defaults, so what it set and this one does not was dropped.
   const before = object.declared ? object.attributes : object.baseArguments;
   for (const path of before ? droppedArguments(before, args) : []) {

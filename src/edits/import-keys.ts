@@ -19,10 +19,10 @@ import {
   generatedSecrets,
   hasSecretId,
   importIdParts,
-  isImportable,
   isSecretName,
   isSecretString,
   providerOfType,
+  survivesImport,
 } from "../schema/index.ts";
 
 // What an `import` block may say of an object.
@@ -121,7 +121,7 @@ function joined(parts: readonly Value[]): Value {
 export function importKeysOf(importing: Importing): ImportKeys | "no-import" | "no-id" | "no-state" | "secret" {
   const { object, instance, destination, attribute } = importing;
   const older = object.address.resource.type;
-  if (!isImportable(older)) return "no-import";
+  if (!survivesImport(object)) return "no-import";
   if (hasSecretId(older)) return "secret";
   const parts = importIdParts(object, attribute ? older : instance.address.resource.type);
   if (!parts?.every((part) => isWritable(part, destination))) return object.declared ? "no-state" : "no-id";

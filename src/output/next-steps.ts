@@ -92,7 +92,7 @@ export function nextSteps(suggestion: Suggestion, { args, written, cwd, folder, 
     // A script that ran before the answers would leave the objects in question behind.
     const open = questions.length + unknown.length > 0 ? "After the steps above, run with --write again. " : "";
     steps.push(
-      `${open}Run ${scripts.length === 1 ? "the script" : "each script"} before any apply${all.length > 0 ? "; the blocks take effect after it" : ""}:${runs.join("")}`,
+      `${open}Run ${scripts.length === 1 ? "the script" : "each script"} before any apply${all.length > 0 ? ", and commit the blocks too" : ""}:${runs.join("")}`,
     );
   }
   steps.push(...stepsElsewhere(suggestion, args, cwd));

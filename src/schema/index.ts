@@ -56,7 +56,9 @@ export {
   isTypeForAttribute,
   mayChangeType,
   providerOfType,
+  retypedTriggers,
   succeeds,
   successionOf,
+  survivesImport,
   wordsOfType,
 } from "./types.ts";

@@ -1,4 +1,13 @@
-import { type StoredObject, scalarString, type Value, valueAt } from "../model/index.ts";
+import {
+  type AttributePath,
+  isMapping,
+  type Mapping,
+  type StoredObject,
+  scalarString,
+  stringsIn,
+  type Value,
+  valueAt,
+} from "../model/index.ts";
 import { isPlaceholderId } from "./identifiers.ts";
 
 // What is known of resource types. None of it decides which objects are asked about: their values do.
@@ -57,6 +66,22 @@ export function isSimilarType(type: string, older: string): boolean {
 
 export function isImportable(type: string): boolean {
   return type !== "null_resource";
+}
+
+/** Whether an import gives the object back. Some types have none, and it drops the `keepers` that would then replace it. */
+export function survivesImport({ address: { resource }, attributes }: StoredObject): boolean {
+  const isKept = (name: string) => stringsIn(attributes.entries.get(name)).length > 0;
+  if (!isImportable(resource.type) || /^(?:tls_|local_|random_(?:pet|shuffle)$)/.test(resource.type)) return false;
+  return !(/^(?:random|time)_/.test(resource.type) && ["keepers", "triggers"].some(isKept));
+}
+
+/** The triggers that a `null_resource` has stored as strings, and that its successor is given as numbers or booleans. */
+export function retypedTriggers({ address }: StoredObject, args: Mapping): AttributePath[] {
+  const triggers = address.resource.type === "null_resource" ? args.entries.get("triggers_replace") : undefined;
+  if (triggers === undefined || !isMapping(triggers)) return [];
+  return [...triggers.entries].flatMap(([name, value]) =>
+    typeof value === "number" || typeof value === "boolean" ? [["triggers_replace", name]] : [],
+  );
 }
 
 /** A random string's ID is the string. */

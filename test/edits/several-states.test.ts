@@ -148,6 +148,24 @@ describe("several roots", () => {
     }
   });
 
+  test.each([
+    ["tls_private_key", { algorithm: "RSA" }, 'algorithm = "RSA"'],
+    [
+      "random_id",
+      { byte_length: 4, keepers: { image: "shop-v1" } },
+      'byte_length = 4\nkeepers = { image = "shop-v1" }',
+    ],
+  ])("a %s, which an import would lose, goes by script", async (type, stored, body) => {
+    const [from, to] = [`${type}.this`, `b:${type}.this`];
+    const { dir } = roots({ [from]: { id: "a1b2c3", ...stored } }, { "b/main.tf": block(from, body) });
+    write(dir, "a", "b", "--across-states", "import", "--move", `a:${from}=${to}`);
+    expect(["a/moved.tf", "b/moved.tf", "tfmoved-move.sh"].map((file) => existsSync(join(dir, file)))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
   test("an ID that the state marks as sensitive is never written into a block", () => {
     const { dir } = roots(
       { "x_queue.this": { id: "hunter2", name: "hunter2", $sensitive: ["name"] } },

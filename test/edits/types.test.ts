@@ -517,6 +517,22 @@ describeWith(
       expect(pending("terraform", dir)).toEqual([]);
       expect(write(dir)).toBe("No moves are needed.\n");
     });
+
+    test.each([
+      ["80", ["delete,create terraform_data.step"], ["destroy"]],
+      ["tostring(80)", [], []],
+    ])("is replaced by the trigger %s if Terraform replaces it", async (port, planned, findings) => {
+      const dir = folderWith({
+        "main.tf": block("null_resource.step", 'triggers = { part = "seed-data", port = 80 }'),
+      });
+      run("terraform", dir, "init");
+      run("terraform", dir, "apply", "-auto-approve");
+      writeFiles(dir, {
+        "main.tf": block("terraform_data.step", `triggers_replace = { part = "seed-data", port = ${port} }`),
+      });
+      write(dir, "--move", "null_resource.step=terraform_data.step");
+      expect([pending("terraform", dir), await rules(dir, { failOn: "destroy" })]).toEqual([planned, findings]);
+    });
   },
   { providers: true },
 );

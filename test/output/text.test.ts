@@ -76,7 +76,7 @@ test("a swap gets a script and its undo beside the other blocks, and the report 
   ]);
   expect(stdout).toContain("Moves that need a script (2)");
   expect(stdout).toContain(
-    "2. Run the script before any apply; the blocks take effect after it:\n     pwsh tfmoved-move.ps1",
+    "2. Run the script before any apply, and commit the blocks too:\n     pwsh tfmoved-move.ps1",
   );
   expect(stdout).not.toContain("\u001b");
 });

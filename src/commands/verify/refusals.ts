@@ -12,7 +12,7 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
   ],
   [
     /(?:doesn't|does not) support import|Resource Import Not Implemented/i,
-    "The provider cannot import this type. Delete the removed and import blocks, and try `tfmoved suggest --across-types moved --write` with your answers.",
+    "The provider cannot import this type. Delete the removed and import blocks. If the type has changed, try `tfmoved suggest --across-types moved --write` with your answers. To move it to another state, run `tfmoved suggest` without --across-states import.",
   ],
   [
     /Error: [^\n]*(?:import[^\n]*identity|identity[^\n]*import)|does not support identity|unknown identity type|in import:\s+\d+:\s+identity\b/i,
