@@ -123,7 +123,9 @@ const USED = /(?:^|_)(role|kms(?=\w*_key)|security_group|certificate)(?:\w*_key)
 
 /** Whether an object of a type is nothing but the things that it joins. */
 export function isJoin(type: string): boolean {
-  return /_(?:member|membership|binding|grant|permission|attachment|association|assignment)s?(?:_|$)/.test(type);
+  return /_(?:member|membership|binding|grant|permission(?!_set)|attachment|association|assignment)s?(?:_|$)/.test(
+    type,
+  );
 }
 
 /** Whether an argument is free text, such as a description. */

@@ -1,8 +1,9 @@
-import { type Assessment, Strength } from "../../compare/index.ts";
+import { type Agreement, type Assessment, Strength } from "../../compare/index.ts";
 import { isContents, memoize } from "../../model/index.ts";
 import { isName } from "../../schema/index.ts";
 import { isFree, type NewInstance, type OldObject } from "../entries.ts";
 import type { Matching } from "../matching.ts";
+import { keepsPlace, mayPlace } from "../name-and-place.ts";
 import type { Pool } from "../pool.ts";
 import { keepsAddress, mayHaveShifted } from "../support.ts";
 import { hasOwnName, isDistinguished, isUnrelated } from "../weights.ts";
@@ -14,11 +15,19 @@ const hasNewcomers = memoize(({ instances }: Pool) => instances.some(({ atAddres
 export function surelyStays(matching: Matching, target: NewInstance, atAddress: OldObject): boolean {
   const pool = matching.poolOf(target);
   const assessment = pool.assess(target, atAddress);
+  if (!assessment.clean && !(atAddress.object.declared && keepsOwnPlace(pool, atAddress, assessment))) return false;
   // A value that only one object holds is not its own if a new twin has it too.
   const hasTwin = () => hasNewcomers(pool) && pool.groupOf(target).size > 1;
   const alone = pool.objects.length === 1 && pool.instances.length === 1;
   // The text around a hole fits its neighbours just as well, however rare the stored value is.
-  return assessment.clean && (alone || (isDistinguished(pool, assessment, Strength.partial) && !hasTwin()));
+  return (alone && assessment.clean) || (isDistinguished(pool, assessment, Strength.partial) && !hasTwin());
+}
+
+/** Whether it keeps a name or a parent that no other has, and no edit may put it elsewhere. No other object can then fit. */
+function keepsOwnPlace(pool: Pool, old: OldObject, assessment: Assessment): boolean {
+  const isOwn = (found: Agreement) =>
+    found.strength === Strength.exact && mayPlace(old, found.path) && pool.holderCount(found) === 1;
+  return assessment.agreements.some(isOwn) && keepsPlace(old, assessment);
 }
 
 /** With nothing proved against it, an address is kept even through edits, unless another pairing looks better. */
