@@ -230,6 +230,12 @@ describe("an edited block with no name of its own", () => {
     expect((await compared(job(label, "v1"), nested(job(label, "v2")))).moves).toEqual({});
   });
 
+  test("is not moved by its index in a list", async () => {
+    const jobs = (...images) =>
+      job("billing", `\${${JSON.stringify(images)}[count.index]}`, `count = ${images.length}`);
+    expect((await compared(jobs("a1", "b1"), nested(jobs("b2", "a2")))).moves).toEqual({});
+  });
+
   test("is not moved if it may be elsewhere, or where two modules have that label", async () => {
     const before = job("billing", "v1", 'region = "north"');
     expect((await compared(before, nested(job("billing", "v2", 'region = "south"')))).moves).toEqual({});

@@ -14,9 +14,10 @@ import { type Claim, refusal } from "../accept.ts";
 import { type Group, isFree, type NewInstance, type OldObject } from "../entries.ts";
 import { isRewording, keepsOwnLabel, spellingOf } from "../likeness.ts";
 import type { Matching } from "../matching.ts";
-import { blocksOf, isNested, keysOf } from "../patterns.ts";
+import { blockOf, blocksOf, isNested, keysOf } from "../patterns.ts";
 import type { Pool } from "../pool.ts";
 import { positionMayVouch } from "../related.ts";
+import { blocksOn } from "../support.ts";
 import { hasNewConsumer } from "../verdict.ts";
 import { dependantsGone } from "./dependants.ts";
 import { agreeing, type Rule } from "./rule.ts";
@@ -113,6 +114,10 @@ export const byLabel: Rule = (matching, targets) => {
     const old = only(olds.filter(({ address }) => keepsOwnLabel(address, to)));
     if (!old || old.atAddress || !only(news.filter(({ instance }) => keepsOwnLabel(old.address, instance.address))))
       return [];
+    // Any two lists share their indices.
+    const { objects: before, instances: after } = blocksOn(matching);
+    const isListed = [old.address, to].some((address) => !isWorded(address) && keysOf(address) !== "");
+    if (isListed && !(only(before.get(blockOf(old.address)) ?? []) && only(after.get(blockOf(to)) ?? []))) return [];
     const pool = matching.poolOf(target);
     const assessment = pool.assess(target, old);
     if (!assessment.clean && fitsAnother(pool, target, old)) return [];
