@@ -109,6 +109,22 @@ describe("a block that is renamed and edited at once", () => {
   });
 });
 
+test("an object follows its values to the next label when a newcomer takes its own", async () => {
+  const apps = (...names) =>
+    block("acme_network.main", 'name = "backbone"') +
+    names
+      .map((name, at) =>
+        block(
+          `acme_app.app${at}`,
+          "network_id = acme_network.main.id",
+          `spec = { name = "${name}-shop" }`,
+          `policy = "serve ${name}"`,
+        ),
+      )
+      .join("");
+  expect(await compared(apps("ash"), apps("elm", "ash"))).toEqual(moved({ "acme_app.app0": "acme_app.app1" }));
+});
+
 test("a grant of another role is another grant", async () => {
   const grant = (label, role) =>
     block(`acme_project_iam_member.${label}`, 'project = "shop"', 'member = "user:ci"', `role = "roles/${role}"`);

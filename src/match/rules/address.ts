@@ -1,9 +1,9 @@
 import { type Agreement, type Assessment, Strength } from "../../compare/index.ts";
 import { isContents, memoize } from "../../model/index.ts";
-import { isName } from "../../schema/index.ts";
+import { isContent, isName } from "../../schema/index.ts";
 import { isFree, type NewInstance, type OldObject } from "../entries.ts";
 import type { Matching } from "../matching.ts";
-import { keepsPlace, mayPlace } from "../name-and-place.ts";
+import { mayPlace } from "../name-and-place.ts";
 import type { Pool } from "../pool.ts";
 import { keepsAddress, mayHaveShifted } from "../support.ts";
 import { hasOwnName, isDistinguished, isUnrelated } from "../weights.ts";
@@ -23,11 +23,11 @@ export function surelyStays(matching: Matching, target: NewInstance, atAddress: 
   return (alone && assessment.clean) || (isDistinguished(pool, assessment, Strength.partial) && !hasTwin());
 }
 
-/** Whether it keeps a name or a parent that no other has, and no edit may put it elsewhere. No other object can then fit. */
-function keepsOwnPlace(pool: Pool, old: OldObject, assessment: Assessment): boolean {
+/** Whether only its documents are edited, on a name or a parent that no other has, and nothing new could be it instead. */
+function keepsOwnPlace(pool: Pool, old: OldObject, { agreements, conflicts }: Assessment): boolean {
   const isOwn = (found: Agreement) =>
     found.strength === Strength.exact && mayPlace(old, found.path) && pool.holderCount(found) === 1;
-  return assessment.agreements.some(isOwn) && keepsPlace(old, assessment);
+  return !hasNewcomers(pool) && conflicts.every(({ path }) => isContent(path, old.type)) && agreements.some(isOwn);
 }
 
 /** With nothing proved against it, an address is kept even through edits, unless another pairing looks better. */
