@@ -111,18 +111,18 @@ describe("a block that is renamed and edited at once", () => {
 
 test("an object follows its values to the next label when a newcomer takes its own", async () => {
   const apps = (...names) =>
-    block("acme_network.main", 'name = "backbone"') +
+    block("terraform_data.network", 'input = { name = "backbone" }') +
     names
       .map((name, at) =>
         block(
-          `acme_app.app${at}`,
-          "network_id = acme_network.main.id",
-          `spec = { name = "${name}-shop" }`,
-          `policy = "serve ${name}"`,
+          `terraform_data.app_${at}`,
+          `input = { name = "${name}-shop", size = 2, network_id = terraform_data.network.id }`,
         ),
       )
       .join("");
-  expect(await compared(apps("ash"), apps("elm", "ash"))).toEqual(moved({ "acme_app.app0": "acme_app.app1" }));
+  expect(await compared(apps("ash"), apps("elm", "ash"))).toEqual(
+    moved({ "terraform_data.app_0": "terraform_data.app_1" }),
+  );
 });
 
 test("a grant of another role is another grant", async () => {
