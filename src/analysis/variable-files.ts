@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { readVariableFile } from "../config/index.ts";
-import { InputError, keyedBy, onDemand, type Proposal, type StoredObject, stays } from "../model/index.ts";
+import type { Evaluation } from "../evaluate/index.ts";
+import { keyedBy, onDemand, type Proposal, type StoredObject, stays, unlessInvalid } from "../model/index.ts";
 import type { Evaluator, Project } from "../project/index.ts";
 import type { Assumed } from "./assumptions.ts";
-import { type Matcher, outsetWith, type Pairing, pairUp } from "./pairing.ts";
+import { type Matcher, type Outset, outsetWith, type Pairing, pairUp } from "./pairing.ts";
 
 /** Each takes a whole run. */
 const MAX_FILES = 6;
@@ -16,7 +17,7 @@ export function divertedByVariableFiles(
   project: Project,
   evaluator: Evaluator,
   matcher: Matcher,
-  { proposal, priorInstances }: Pairing,
+  { proposal, priorInstances, evaluation }: Pairing,
   assumed: ReadonlyMap<StoredObject, Assumed>,
 ): Map<StoredObject, Assumed> {
   const diverted = new Map(assumed);
@@ -24,7 +25,10 @@ export function divertedByVariableFiles(
   if (proposal.pairs.filter(stays).length === priorInstances.length) return diverted;
 
   for (const name of project.unloadedVariableFiles().slice(0, MAX_FILES)) {
-    const other = proposalWith(project, evaluator, matcher, name);
+    const outset = outsetWithFile(project, evaluator, name);
+    // A base was not evaluated with that file, so only other addresses can tell anything.
+    if (!outset || (project.stateless && hasSameAddresses(outset.sides.evaluation, evaluation))) continue;
+    const other = unlessInvalid(() => pairUp(project, outset, matcher).proposal);
     if (!other || unedited(other) < unedited(proposal)) continue;
     for (const pair of other.pairs) {
       const own = actual().get(pair.object);
@@ -44,20 +48,16 @@ function unedited({ pairs }: Proposal): number {
   return pairs.filter(({ differing }) => differing.length === 0).length;
 }
 
-function proposalWith(project: Project, evaluator: Evaluator, matcher: Matcher, name: string): Proposal | undefined {
-  try {
-    const all = readVariableFile(
-      project.files,
-      { file: resolve(project.files.root, name) },
-      project.root.module.variables,
-    );
-    const given = all.filter(([variable]) => project.root.module.variables.has(variable));
+function hasSameAddresses({ instances }: Evaluation, other: Evaluation): boolean {
+  return instances.length === other.instances.length && instances.every(({ id }, at) => id === other.instances[at]?.id);
+}
+
+function outsetWithFile(project: Project, evaluator: Evaluator, name: string): Outset | undefined {
+  const { files, root, assignments } = project;
+  return unlessInvalid(() => {
+    const all = readVariableFile(files, { file: resolve(files.root, name) }, root.module.variables);
+    const given = all.filter(([variable]) => root.module.variables.has(variable));
     if (given.length === 0) return undefined;
-    const variables = evaluator.variablesFrom(new Map([...project.assignments, ...given]));
-    return pairUp(project, outsetWith(project, evaluator, variables), matcher).proposal;
-  } catch (error) {
-    // Nobody asked for this file, and Terraform would not take it either.
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+    return outsetWith(project, evaluator, evaluator.variablesFrom(new Map([...assignments, ...given])));
+  });
 }

@@ -4,6 +4,7 @@ import {
   configAddress,
   type Diagnostic,
   distinctBy,
+  entryOf,
   formatAddress,
   memoize,
   type Place,
@@ -141,7 +142,7 @@ export const mentionsOf = memoize((block: Resource | ModuleCall): readonly Menti
 });
 
 /** What a mention leads on to, and in which module. */
-function follow(node: ModuleNode, { kind, name, output }: Mention): [ModuleNode, readonly Mention[]][] {
+function follow(node: ModuleNode, { kind, name, output }: Omit<Mention, "start">): [ModuleNode, readonly Mention[]][] {
   if (kind === "local") return [[node, mentionsIn(node.module.locals.get(name)?.value)]];
   if (kind === "var" && node.caller) {
     const { inputs, repetition } = node.caller.call;
@@ -159,22 +160,33 @@ function follow(node: ModuleNode, { kind, name, output }: Mention): [ModuleNode,
   ];
 }
 
+/** A thing that is named in a module. Every block is traced through the same locals, so what each leads to is kept. */
+interface Named {
+  readonly found: readonly [ModuleNode, Omit<Mention, "start">];
+  next?: readonly Named[];
+}
+
+const namedIn = memoize((_: ModuleNode) => new Map<string, Named>());
+const idOf = memoize(({ kind, name, output }: Mention) => `${kind} ${name} ${output}`);
+
+function named(node: ModuleNode, mentions: readonly Mention[]): Named[] {
+  const known = namedIn(node);
+  return mentions.map((mention) => entryOf(known, idOf(mention), () => ({ found: [node, mention] })));
+}
+
 /** Everything that the mentions lead to, through locals, variables, outputs, and the resources that `through` lets by. */
 export function* reach(
   start: ModuleNode,
   mentions: readonly Mention[],
   through: (resourceKey: string) => boolean,
-): Generator<[ModuleNode, Mention]> {
-  const seen = new Set<string>();
-  const queue: [ModuleNode, readonly Mention[]][] = [[start, mentions]];
-  for (const [node, batch] of queue) {
-    for (const mention of batch) {
-      const id = `${node.path} ${mention.kind} ${mention.name} ${mention.output}`;
-      if (seen.has(id)) continue;
-      seen.add(id);
-      yield [node, mention];
-      if (mention.kind !== "resource" || through(mention.name)) queue.push(...follow(node, mention));
-    }
+): Generator<Named["found"]> {
+  const seen = new Set(named(start, mentions));
+  for (const each of seen) {
+    yield each.found;
+    const [node, mention] = each.found;
+    if (mention.kind === "resource" && !through(mention.name)) continue;
+    each.next ??= [...new Set(follow(node, mention).flatMap((batch) => named(...batch)))];
+    for (const next of each.next) seen.add(next);
   }
 }
 
