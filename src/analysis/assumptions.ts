@@ -1,4 +1,4 @@
-import { type ModuleNode, mentionsIn, reach } from "../config/index.ts";
+import { isGiven, type ModuleNode, mentionsIn, reach } from "../config/index.ts";
 import type { Evaluation } from "../evaluate/index.ts";
 import type { Expression } from "../hcl/index.ts";
 import { keysOf } from "../match/index.ts";
@@ -106,9 +106,9 @@ export function* inputsBehindKeys(root: ModuleNode, { module, resource }: Resour
 }
 
 /** Those of them that tfmoved was not given. */
-function guessesBehindKeys(project: Project, root: ModuleNode, address: ResourceAddress): Need[] {
+export function guessesBehindKeys(project: Project, root: ModuleNode, address: ResourceAddress): Need[] {
   return [...inputsBehindKeys(root, address)].filter(({ kind, name }) =>
-    kind === "workspace" ? project.workspaceAssumed : !project.assignments.has(name),
+    kind === "workspace" ? project.workspaceAssumed : !isGiven(project.assignments, name),
   );
 }
 

@@ -28,6 +28,13 @@ export interface Assignment {
   readonly place: Place;
   /** Set where its file is encrypted or absent. */
   readonly unreadable?: true;
+  /** Set where it rests on the default of an environment variable that is not set here. */
+  readonly guessed?: true;
+}
+
+/** Whether a variable has the value that it is applied with, and not just a default. */
+export function isGiven(assignments: ReadonlyMap<string, Assignment>, name: string): boolean {
+  return assignments.has(name) && !assignments.get(name)?.guessed;
 }
 
 const AUTOMATIC = ["terraform.tfvars", "terraform.tfvars.json"];

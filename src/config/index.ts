@@ -3,6 +3,7 @@ export { bodyIn, flagIn, keywordIn, referencesIn, stringIn, stringOf, valueIn } 
 export {
   type Assignment,
   automaticFileNames,
+  isGiven,
   optionalVariableFiles,
   partlyKnown,
   readAssignments,

@@ -1,5 +1,5 @@
 import { isSensitive, sensitiveArguments } from "../analysis/index.ts";
-import { mentionsIn, reach, valueIn } from "../config/index.ts";
+import { isGiven, mentionsIn, reach, valueIn } from "../config/index.ts";
 import type { Expression } from "../hcl/index.ts";
 import {
   type Address,
@@ -162,7 +162,7 @@ export function checkDefaults(
     const guesses = inputs.flatMap(({ kind, name }) => {
       if (kind === "workspace")
         return configuration.workspace === "default" ? "the workspace being the default one" : [];
-      return configuration.assignments.has(name) ? [] : `the default of var.${name}`;
+      return isGiven(configuration.assignments, name) ? [] : `the default of var.${name}`;
     });
     if (agrees || guesses.length === 0) return [];
     return deployment.unseenInputs === undefined

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Analysis } from "../../analysis/index.ts";
+import { isGiven } from "../../config/index.ts";
 import { type Report, stringKeys } from "../../model/index.ts";
 
 /** The inputs that were not given and that would settle something. */
@@ -16,7 +17,7 @@ export function missingInputs(analyses: readonly Analysis[], { questions, unknow
   const needs = [...unknown, ...questions].flatMap((entry) => entry.needs);
   const names = new Set(needs.flatMap(({ kind, name }) => (kind === "variable" ? name : [])));
   const unset = [...(first?.root.module.variables ?? [])].filter(([name]) =>
-    analyses.every(({ project }) => project.root.module.variables.has(name) && !project.assignments.has(name)),
+    analyses.every(({ project }) => project.root.module.variables.has(name) && !isGiven(project.assignments, name)),
   );
   const variables = unset.flatMap(([name, variable]) =>
     names.has(name) ? { name, sensitive: variable.sensitive, hasDefault: variable.default !== undefined } : [],

@@ -30,7 +30,7 @@ import {
   valueIn,
   valuesAt,
 } from "../static-values.ts";
-import { terragruntFunctions } from "./functions.ts";
+import { terragruntFunctions, type UnitContext } from "./functions.ts";
 
 /** One file's settings, or several merged. Each is evaluated when first read, and is `null` where it is not set. */
 export type UnitConfig = Mapping;
@@ -56,7 +56,7 @@ const UNIT_SCHEMA: BodySchema = {
   },
 };
 
-interface Reading {
+interface Reading extends Pick<UnitContext, "guess"> {
   readonly files: StackTree;
   readonly environment: Environment;
   readonly original: string;
@@ -69,8 +69,9 @@ export function readConfig(
   files: StackTree,
   file: string,
   environment: Environment,
+  guess?: Reading["guess"],
 ): { config: UnitConfig; includes: string[] } {
-  return withIncludes({ files, environment, original: dirname(file), open: [] }, file);
+  return withIncludes({ files, environment, guess, original: dirname(file), open: [] }, file);
 }
 
 function withIncludes(reading: Reading, file: string): { config: UnitConfig; includes: string[] } {

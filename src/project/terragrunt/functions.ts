@@ -14,6 +14,8 @@ export interface UnitContext {
   readonly original: string;
   /** The folders of the included files, by label. In an included file, only its own. */
   readonly included: ReadonlyMap<string, string>;
+  /** What stands for an environment variable that is not set, given its default. */
+  readonly guess?: (fallback: Value) => Value;
   /** A configuration as `read_terragrunt_config` gives it; `undefined` if there is no such file. */
   read(file: string): Value | undefined;
 }
@@ -34,7 +36,7 @@ function slashed(path: string): string {
 
 /** The functions that need nothing but files. The rest, such as `run_cmd`, give unknowns. */
 export function terragruntFunctions(context: UnitContext): NonNullable<Host["functions"]> {
-  const { files, environment, dir, original, included } = context;
+  const { files, environment, dir, original, included, guess } = context;
   const exists = (path: string) => files.read(path) !== undefined || files.list(path) !== undefined;
   const fromTop = (give: (top: string) => string) => () => {
     const top = repositoryTop(files, dir);
@@ -67,7 +69,9 @@ export function terragruntFunctions(context: UnitContext): NonNullable<Host["fun
       const values = valuesAt(files, resolve(original, String(path)));
       return isKnown(values) ? encodeJson(values) : missing("file", String(path));
     },
-    get_env: (name, fallback) => environment[String(name)] || (fallback ?? missing("variable", String(name))),
+    get_env: (name, fallback) =>
+      environment[String(name)] ||
+      (fallback === undefined ? missing("variable", String(name)) : (guess?.(fallback) ?? fallback)),
     get_terragrunt_dir: () => slashed(dir),
     get_original_terragrunt_dir: () => slashed(original),
     get_parent_terragrunt_dir: fromInclude((parent) => parent),

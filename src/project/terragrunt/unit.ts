@@ -43,6 +43,8 @@ export class StaticUnit {
   readonly #config: UnitConfig;
   readonly #resolved: ResolvedUnit | undefined;
   readonly #download: Download | undefined;
+  /** Whether anything read so far took the default of a `get_env`. */
+  #hasGuessed = false;
   #source: SourceFolder | null | undefined;
   #generated: Map<string, string | undefined> | undefined;
   #assembled: FileTree | undefined;
@@ -58,7 +60,10 @@ export class StaticUnit {
       UNIT_FILES.map((name) => join(dir, name)).findLast((file) => this.#files.read(file)) ??
       join(dir, "terragrunt.hcl");
     this.#environment = environment;
-    const { config, includes } = readConfig(this.#files, this.#file, environment);
+    const { config, includes } = readConfig(this.#files, this.#file, environment, (fallback) => {
+      this.#hasGuessed = true;
+      return fallback;
+    });
     this.includes = includes;
     this.#config = resolved ? withRendered(config, resolved.rendered) : config;
     this.#resolved = resolved;
@@ -169,7 +174,19 @@ export class StaticUnit {
       { ...this.files, read: (path) => (unknown.includes(path) ? undefined : this.files.read(path)) },
       () => new Map([[join(this.files.root, NULLS_FILE), nullInputs(this.#config)]]),
     );
-    return unitAssignments({ config: this.#config, files, file, environment: this.#environment }, declared, options);
+    const assignmentsBy = (config: UnitConfig) =>
+      unitAssignments({ config, files, file, environment: this.#environment }, declared, options);
+    const found = assignmentsBy(this.#config);
+    if (!this.#hasGuessed) return found;
+
+    // The pipeline that applies may well set what is not set here.
+    const { config } = readConfig(this.#files, this.#file, this.#environment, () => missing("function", "get_env"));
+    for (const [name, { value }] of assignmentsBy(config)) {
+      const assignment = found.get(name);
+      if (assignment && typeof value !== "string" && value.kind === "value")
+        found.set(name, { ...assignment, guessed: true });
+    }
+    return found;
   }
 
   /** Whether Terragrunt itself could tell no more of the root module and its inputs. */
