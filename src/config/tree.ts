@@ -119,14 +119,15 @@ class ModuleLoader {
         const summary = `With this block the configuration has ${moreThan(MAX_CALLS, "module calls")}.`;
         throw new BlockError(call.origin, summary, "Check for modules that each call the next several times.");
       }
-      children.set(call.name, this.#loadNode(found, own && local, { node, call }, sources));
+      children.set(call.name, this.#loadNode(found, own && local && !isDownloaded(found), { node, call }, sources));
     }
     return node;
   }
 
   #localDir(node: ModuleNode, call: ModuleCall, source: string): string | undefined {
     const dir = posix.join(node.dir, source.replaceAll("\\", "/")).replace(/\/$/, "");
-    if (!this.#modules.has(dir) && this.#files.hides?.(dir)) return undefined;
+    if (!this.#modules.has(dir) && (this.#files.hides?.(dir) || (isDownloaded(dir) && !this.#files.list(dir))))
+      return undefined;
     const refuse = (summary: string, remedy: string) =>
       new BlockError({ ...call.origin, argument: "source" }, `module.${call.name} ${summary}`, remedy);
     if (!this.#modules.has(dir) && !this.#files.list(dir))
@@ -141,6 +142,11 @@ class ModuleLoader {
     }
     return dir;
   }
+}
+
+/** A call may download a repository of modules for others to name by their paths. They are there only after `init`. */
+function isDownloaded(dir: string): boolean {
+  return /(?:^|\/)\.terraform\/modules\//.test(dir);
 }
 
 /** As much of a call's source and version as needs no evaluation. */

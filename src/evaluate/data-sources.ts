@@ -15,10 +15,14 @@ import {
   object,
   type ResourceAddress,
   type StoredObject,
+  tuple,
+  type Unknown,
   type Value,
   valueAt,
 } from "../model/index.ts";
 import { convert } from "./convert.ts";
+import { defer } from "./defer.ts";
+import { getAttribute, getIndex } from "./traversal.ts";
 
 /** Whether a stored value is the configured one, but for what the provider filled in. */
 function covers(stored: Value | undefined, configured: Value): boolean {
@@ -60,6 +64,22 @@ function repeatedSettings(type: string, args: Mapping, setting: Setting): [strin
   return tags ? [["tags", convert(tags, { kind: "map", element: { kind: "string" } })]] : [];
 }
 
+/** An unread result that is sure to have what was configured. A nested block has computed attributes too. */
+function withConfigured(result: Unknown, configured: Mapping): Unknown {
+  const opened = (name: string, value: Value): Value => {
+    if (!isSequence(value) || value.kind !== "tuple" || !value.items.some(isMapping)) return value;
+    const blocks = value.items.map((item, index) => {
+      const block = getIndex(getAttribute(result, name), index);
+      return isMapping(item) && isUnknown(block) ? withConfigured(block, item) : item;
+    });
+    return tuple(blocks);
+  };
+  return {
+    ...result,
+    configured: object(Array.from(configured.entries, ([name, value]) => [name, opened(name, value)])),
+  };
+}
+
 /** The results that a state holds, found by type, provider and arguments, wherever the data source now lives. */
 export class DataSources {
   readonly #byAddress: ReadonlyMap<string, StoredObject>;
@@ -84,19 +104,13 @@ export class DataSources {
     const { type } = address.resource;
     // Read through another alias, it is another account's.
     const source = [type, ...localProviderName(provider).split(".").slice(1)].join(".");
-    const absent = { ...missing("data", id), type: source, clues: args, configured: args };
+    const unread = { ...missing("data", id), type: source, clues: args };
+    const absent = withConfigured(unread, args);
     if (!isKnown(args)) {
       if (!awaitsPairing(args)) return absent;
       const resume = ([known = null]: readonly Value[]) =>
         isMapping(known) ? this.read(address, provider, known, setting) : absent;
-      return {
-        kind: "unknown",
-        form: "deferred",
-        operation: "data",
-        operands: [args, source],
-        resume,
-        configured: args,
-      };
+      return withConfigured(defer("data", [args, source], resume), args);
     }
 
     const fits = (data: StoredObject) =>
@@ -108,14 +122,14 @@ export class DataSources {
     const found = this.#found.get(key) ?? this.#withArguments(type, args).filter(fits);
     this.#found.set(key, found);
     const [first, ...others] = found.slice(0, 50).map(({ attributes }) => attributes);
-    if (!first) return { ...absent, configured: object([...args.entries, ...repeatedSettings(type, args, setting)]) };
+    if (!first) return withConfigured(unread, object([...args.entries, ...repeatedSettings(type, args, setting)]));
     // Several may fit, having had further arguments. Only what they agree on is known.
     const agreed = [...first.entries].filter(([name, value]) =>
       others.every((other) => fingerprint(other.entries.get(name) ?? null) === fingerprint(value)),
     );
     return agreed.length === first.entries.size
       ? first
-      : { ...absent, configured: object([...args.entries, ...agreed]) };
+      : { ...unread, configured: object([...(absent.configured?.entries ?? []), ...agreed]) };
   }
 
   #withArguments(type: string, args: Mapping): StoredObject[] {

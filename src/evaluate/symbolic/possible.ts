@@ -1,10 +1,12 @@
 import {
   ANY_ELEMENT,
+  awaitsPairing,
   type Deferred,
   isMapping,
   isPrimitive,
   isSequence,
   isUnknown,
+  type Mapping,
   members,
   memoize,
   object,
@@ -130,7 +132,10 @@ function pick(source: Value, step: Value): Alternative[] {
     const unresolved = [{ value: opaque("step", collection, step), guards: [] }];
     const keyed = isDeferred(collection) && isUnknown(step) && gathered(collection)?.filter(({ key }) => key === step);
     if (keyed && keyed.length > 0) return within(keyed, alternativesOf);
-    if (!isPrimitive(step)) return isIterator(step) ? within(entriesOf(collection), alternativesOf) : unresolved;
+    if (!isPrimitive(step)) {
+      if (isIterator(step)) return within(entriesOf(collection), alternativesOf);
+      return isMapping(collection) && !awaitsPairing(step) ? lookUp(collection, step) : unresolved;
+    }
     if (!isDeferred(collection)) {
       const found = attempt(() => getIndex(collection, step));
       return isFailure(found) ? [] : alternativesOf(found);
@@ -148,6 +153,17 @@ function pick(source: Value, step: Value): Alternative[] {
       ? within(fitting, alternativesOf)
       : unresolved;
   });
+}
+
+/** What an input picks from a table, such as the settings of an environment. An edit of one setting then touches no other. */
+function lookUp(table: Mapping, step: Value): Alternative[] {
+  return within(alternativesOf(step), (key) =>
+    isPrimitive(key)
+      ? pick(table, key)
+      : [...table.entries].flatMap(([name, row]) =>
+          under([{ condition: opaque("==", key, name), holds: true }], alternativesOf(row)),
+        ),
+  );
 }
 
 /** Whether a value is the index, the key or the element of a loop, and so visits each in turn. */

@@ -175,6 +175,8 @@ const toggled = (name, value) =>
   `variable "on" { default = ${value} }\n${bucket(name, "acme-logs", "count = var.on ? 1 : 0")}`;
 const user = (name, text, path) => block(`aws_iam_user.${name}`, `name = "${text}"`, `path = "${path}"`);
 const HISTORY = moved("aws_s3_bucket.older", "aws_s3_bucket.old") + moved("aws_s3_bucket.old", "aws_s3_bucket.a");
+const staged = (size, key = "y") =>
+  `${REQUIRED}locals { stages = { dev = { size = "${size}", buckets = { x = 1 } }, prod = { size = "large", buckets = { ${key} = 1 } } } }\n${each("a", "local.stages[var.on].buckets")}`;
 const CHAIN = `${REQUIRED}locals {\n${Array.from({ length: 5000 }, (_, at) => `l${at} = ${at ? `local.l${at - 1}` : "var.names"}\n`).join("")}}\n${each("a", "local.l4999")}`;
 const CHILD = { "child/main.tf": bucket("s") + moved("aws_s3_bucket.r", "aws_s3_bucket.s") };
 
@@ -211,6 +213,8 @@ test.each([
   ["unknown keys are filtered and extended", REQUIRED + each("a"), REQUIRED + each("a", "merge({ for k, v in var.names : k => v if v.on }, { x = 1 })")],
   ["unknown keys come through 5,000 locals", CHAIN, CHAIN + bucket("b")],
   ["a key is added behind an unknown switch", REQUIRED + each("a", 'var.on ? toset(["y"]) : []'), REQUIRED + each("a", 'var.on ? toset(["x", "y"]) : []')],
+  ["a setting is edited in a table that unknown keys come from", staged("small"), staged("large")],
+  ["a module is read from what init downloads", REQUIRED + local("m", ".terraform/modules/all/net"), REQUIRED + local("m", ".terraform/modules/all/net") + bucket("a")],
   ["a guarded resource goes with a removed block", bucket("a", "acme-logs", GUARD), removed("aws_s3_bucket.a", true)],
   ["a guarded resource is forgotten", bucket("a", "acme-logs", GUARD), removed("aws_s3_bucket.a", false)],
 ])("no finding when %s", async (_, before, after) => {
@@ -233,6 +237,7 @@ describe("findings against a base", () => {
     ["a resource may have gone into a new unknown block", REQUIRED + bucket("a"), REQUIRED + each("b")],
     ["a resource may have gone into a new registry module", bucket("a"), registry("vpc")],
     ["a key is renamed behind an unknown switch", REQUIRED + each("a", 'var.on ? toset(["y"]) : []'), REQUIRED + each("a", 'var.on ? toset(["x"]) : []')],
+    ["a key is renamed in a table that an input picks from", staged("small"), staged("small", "z")],
     ["another variable gives the keys", REQUIRED + each("a"), REQUIRED + each("a", "var.on")],
     ["a registry module's map has a key renamed", registry("vpc", "g = { a = { n = 1 } }"), registry("vpc", "g = { b = { n = 1 } }")],
     ["a resource may have gone into a registry module's new version", bucket("a") + registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"')],
