@@ -4,10 +4,12 @@ import { isNamedByUser, type Pair, type StoredObject } from "../model/index.ts";
 import type { Evaluator, Target } from "../project/index.ts";
 import { withResolvedAnswers } from "./answers/resolve.ts";
 import { type Assumed, restingOnDefaults } from "./assumptions.ts";
+import { withPlaces } from "./in-place.ts";
 import { type Matcher, outsetOf, type Pairing, pairUp } from "./pairing.ts";
 import { withoutSecrets } from "./sensitive-keys.ts";
 import { matchAcrossTypes } from "./successors.ts";
 import { allStaying } from "./unchanged.ts";
+import { rivalledByUnknown } from "./unknown-rivals.ts";
 import { divertedByVariableFiles } from "./variable-files.ts";
 import type { VersionComparison } from "./versions/compare.ts";
 import { compareUnseen } from "./versions/unseen.ts";
@@ -46,13 +48,17 @@ export async function analyse(target: Target, guests: MatchInput["objects"] = []
   const outset = outsetOf(project);
   const { evaluator } = outset;
   const isPlain = project.stateless && answers.length + guests.length === 0;
-  const found = pairUp(project, outset, (input) => (isPlain && allStaying(input, matcher)) || matcher(input));
+  const before = project.stateless ? project.baseConfig?.evaluator.root : undefined;
+  const placed = (match: Matcher) => (before ? withPlaces(before, evaluator.root, match) : match);
+  const found = pairUp(project, outset, (input) => (isPlain && allStaying(input, matcher)) || placed(matcher)(input));
   const pairing = { ...found, evaluation: withoutSecrets(evaluator, found.evaluation) };
   const onDefaults = restingOnDefaults(project, evaluator, pairing);
   const assumed = divertedByVariableFiles(project, evaluator, matcher, pairing, onDefaults);
+  const plain: Matcher = (input) => matchAcrossTypes({ ...input, equivalences }, { isSure, imports: false });
+  const unseen = await compareUnseen(project, evaluator, pairing.evaluation.expanded, placed(plain), answers);
+  for (const [object, doubt] of rivalledByUnknown(project, evaluator, pairing, unseen))
+    if (!assumed.has(object)) assumed.set(object, doubt);
   for (const pair of pairing.proposal.pairs) if (isNamedByUser(pair)) assumed.delete(pair.object);
   const sure = pairing.proposal.pairs.filter(({ object }) => !assumed.has(object));
-  const plain: Matcher = (input) => matchAcrossTypes({ ...input, equivalences }, { isSure, imports: false });
-  const unseen = await compareUnseen(project, evaluator, pairing.evaluation.expanded, plain, answers);
   return { ...target, evaluator, pairing, assumed, sure, unseen };
 }

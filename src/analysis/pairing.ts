@@ -2,6 +2,7 @@ import type { Evaluation } from "../evaluate/index.ts";
 import { readReference } from "../match/index.ts";
 import { groupBy, type Proposal, type Reference, type StoredObject, type Value } from "../model/index.ts";
 import { Evaluator, type Project } from "../project/index.ts";
+import { matchWithCalls } from "./calls.ts";
 import { applyExistingBlocks, type PriorInstance } from "./prior-instances.ts";
 import type { TypeMatchInput } from "./successors.ts";
 
@@ -11,6 +12,8 @@ export interface Pairing {
   readonly evaluation: Evaluation;
   readonly priorInstances: readonly PriorInstance[];
   readonly proposal: Proposal;
+  /** What became of the calls of modules that are not installed, where they left their addresses. */
+  readonly calls: Pick<Proposal, "pairs" | "questions">;
   /** What the evaluation was told of references. */
   readonly lookup: (reference: Reference) => Value;
 }
@@ -63,14 +66,16 @@ export function pairUp(project: Project, { evaluator, variables, sides: first }:
     return object ? readReference(reference, object) : reference;
   };
   for (let sides = first; ; sides = sidesOf(project, evaluator, variables, lookup)) {
-    const { evaluation, priorInstances } = sides;
+    const { priorInstances } = sides;
     const fates = groupBy(priorInstances, ({ fate }) => fate);
-    const proposal = match({ ...evaluation, objects: fates.get("open") ?? [], forgotten: fates.get("forgotten") });
+    const { evaluation, proposal, calls } = matchWithCalls(sides.evaluation, evaluator.root, (input) =>
+      match({ ...input, objects: [...(fates.get("open") ?? []), ...input.objects], forgotten: fates.get("forgotten") }),
+    );
 
     const needs = [...evaluation.unexpanded.values()].flatMap((block) => block.needs);
     const awaited = new Set(needs.flatMap(({ kind, name }) => (kind === "resource" && !known.has(name) ? [name] : [])));
     const helps = proposal.pairs.some(({ instance }) => awaited.has(instance.id));
     if (helps) for (const { instance, object } of proposal.pairs) known.set(instance.id, object);
-    if (!helps) return { evaluation, priorInstances, proposal, lookup };
+    if (!helps) return { evaluation, priorInstances, proposal, calls, lookup };
   }
 }

@@ -1,7 +1,9 @@
 import {
   hasWildcard,
+  isMapping,
   isReworked,
   isSettled,
+  isSymbol,
   isUnknown,
   leavesOf,
   type SymbolValue,
@@ -67,7 +69,18 @@ export function isBareSymbol(value: Value): boolean {
 function mayBeEqual(now: Value, before: Value): boolean {
   const isInput = ({ source, wild }: SymbolValue) => wild || (source !== "resource" && source !== "operation");
   const ofTwoObjects = isUnknown(now) && isUnknown(before) && ![now, before].flatMap(symbolsIn).some(isInput);
-  return !ofTwoObjects && sharedEnds(splitAt(now), splitAt(before)) !== undefined;
+  return !ofTwoObjects && !looksUpAnother(now, before) && sharedEnds(splitAt(now), splitAt(before)) !== undefined;
+}
+
+/** Whether two data sources of one type ask for different things by the same argument. */
+function looksUpAnother(now: Value, before: Value): boolean {
+  if (!isSymbol(now) || !isSymbol(before) || now.source !== "data" || before.source !== "data") return false;
+  const [is = null, was = null] = [now.operands[0], before.operands[0]];
+  if (now.name !== before.name || !isMapping(is) || !isMapping(was)) return false;
+  return [...is.entries].some(([name, value]) => {
+    const other = was.entries.get(name);
+    return typeof value === "string" && typeof other === "string" && value !== other;
+  });
 }
 
 /** What two strings with gaps have in common at their start and their end; `undefined` if they cannot be equal. */

@@ -24,6 +24,7 @@ import {
   type MissingInput,
   type ModuleSource,
   type ResourceAddress,
+  type StoredObject,
   type Value,
 } from "../model/index.ts";
 import { evaluate } from "./expression.ts";
@@ -47,6 +48,10 @@ export interface Evaluation {
   readonly expanded: ExpandedConfig;
   /** By formatted address. */
   readonly unexpanded: ReadonlyMap<string, Unexpanded>;
+  /** For each instance of a module that is not installed, one that stands for its contents, with the inputs for arguments. */
+  readonly contents: ReadonlyMap<string, () => Instance>;
+  /** Where a base stands in for a state: those of them that only the base has, and those that are new. */
+  readonly changedCalls?: { readonly gone: readonly StoredObject[]; readonly added: readonly Instance[] };
   readonly providers: ReadonlyMap<string, Mapping>;
   /** The ID of each `import` block's target. A target whose keys are unknown is there without any. */
   readonly imports: ReadonlyMap<string, Value>;
@@ -57,13 +62,13 @@ export interface Evaluation {
   readonly errors: ReadonlyMap<Origin, string>;
 }
 
-export interface EvaluationInputs extends Omit<Run, "errors" | "instanceCount"> {
+export interface EvaluationInputs extends Omit<Run, "errors" | "contents" | "instanceCount"> {
   /** The resources and calls of the root module to evaluate. The default is all. */
   readonly only?: ReadonlySet<Repeatable>;
 }
 
 export function evaluateConfiguration(root: ModuleNode, engine: Engine, inputs: EvaluationInputs): Evaluation {
-  const run: Run = { ...inputs, errors: new Map(), instanceCount: 0 };
+  const run: Run = { ...inputs, errors: new Map(), contents: new Map(), instanceCount: 0 };
   const instances: Instance[] = [];
   const expansions = new Map<string, Expansion>();
   const unexpanded = new Map<string, Unexpanded>();
@@ -158,6 +163,7 @@ export function evaluateConfiguration(root: ModuleNode, engine: Engine, inputs: 
     instances,
     expanded,
     unexpanded,
+    contents: run.contents,
     providers,
     imports: importTargets(scope),
     sources,

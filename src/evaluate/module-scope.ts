@@ -12,9 +12,10 @@ import type { Expression } from "../hcl/index.ts";
 import {
   type Address,
   causes,
+  contentsOf,
   failure,
   formatAddress,
-  formatModule,
+  type Instance,
   type InstanceKey,
   MAX_INSTANCES,
   type Mapping,
@@ -54,6 +55,7 @@ export interface Run {
   readonly onModule?: (scope: ModuleScope) => void;
   /** The first error of each block. */
   readonly errors: Map<Origin, string>;
+  readonly contents: Map<string, () => Instance>;
   instanceCount: number;
 }
 
@@ -184,11 +186,7 @@ export class ModuleScope implements Scope {
         { module: [...this.address, { name: call.name, key: undefined }] },
         ({ key }, scope) => {
           const address = [...this.address, { name: call.name, key }];
-          if (!node) {
-            const inputs = () => evaluateBody(bodyOf(call), scope, this.attempt(call.origin));
-            const outputs = this.run.supposition?.outputs(address, inputs) ?? missing("module", formatModule(address));
-            return [{ key, scope: undefined }, outputs];
-          }
+          if (!node) return [{ key, scope: undefined }, this.#outputsOfUninstalled(call, address, scope)];
           const child = new ModuleScope(this.run, node, address, { module: this, scope });
           const { outputs } = node.module;
           return [{ key, scope: child }, lazyObject(outputs, (output) => child.#named(declaredIn(outputs, output)))];
@@ -250,6 +248,18 @@ export class ModuleScope implements Scope {
           built.map(([{ key }, value]) => [key, value]),
         );
     return { instances: built.map(([instance]) => instance), value: value ?? null };
+  }
+
+  #outputsOfUninstalled(call: ModuleCall, module: ModuleInstance, scope: Scope): Value {
+    const address = contentsOf(module);
+    const id = formatAddress(address);
+    this.run.contents.set(id, () => {
+      const inputs = evaluateBody(bodyOf(call), scope, this.attempt(call.origin));
+      return { address, id, provider: "", arguments: inputs, ignoreChanges: [], dependencies: [] };
+    });
+    return this.run.supposition
+      ? { kind: "unknown", form: "reference", instance: id, path: [] }
+      : missing("module", id);
   }
 
   #resourcesOf(prefix: string): Namespace {

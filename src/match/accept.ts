@@ -38,7 +38,8 @@ import { isRekeyedAround, looksReplaced, scopeOf, verdictOn } from "./verdict.ts
 import { isCosmeticallyEdited, leads, namesSameThing } from "./weights.ts";
 
 /** What a claim rests on, strongest first. */
-export type Level = "import" | "identity" | "values" | "resemblance" | "name" | "consumer" | "label" | "position";
+export type Level =
+  "import" | "identity" | "values" | "resemblance" | "name" | "consumer" | "label" | "call" | "position";
 
 /** A rule's evidence that an instance is an object. Only `refusal` decides whether that is enough. */
 export interface Claim {
@@ -116,6 +117,8 @@ function hasUnexplainedConflict({ pool, target, old, level, assessment }: Subjec
       return !consumerMayVouch(pool, target, old, assessment);
     case "label":
       return isRenamedOrRelocated(old, assessment);
+    case "call":
+      return false;
     case "position":
       return !positionMayVouch(pool, old, assessment);
   }
@@ -201,7 +204,7 @@ function siblingsSpeakAgainst({ matching, pool, target, old, level, assessment }
   // The last instance of a list that has shrunk has no twin left, but its object had.
   const isFellow = (other: OldObject) =>
     other !== old && formatAddress(wholeOf(other.address)) === formatAddress(wholeOf(old.address));
-  if (level !== "position" && level !== "label") return false;
+  if (level !== "position" && level !== "label" && level !== "call") return false;
   const isTwin = group.size > 1 || pool.fits(group).some(isFellow);
   return isTwin && (isRekeyedAround(matching, target, old) || looksReplaced(matching, target, old));
 }

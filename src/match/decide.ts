@@ -7,7 +7,7 @@ import { staysByDefault, surelyStays } from "./rules/address.ts";
 import { byConsumers } from "./rules/consumers.ts";
 import { byDependants } from "./rules/dependants.ts";
 import { byName } from "./rules/name.ts";
-import { byElimination, byKey, byLabel, byModule } from "./rules/position.ts";
+import { byCall, byElimination, byKey, byLabel, byModule } from "./rules/position.ts";
 import { byResemblance } from "./rules/resemblance.ts";
 import type { Rule } from "./rules/rule.ts";
 import { byImport, byTrial, byValues, byValuesSoFar } from "./rules/values.ts";
@@ -56,6 +56,7 @@ const STEPS: readonly Step[] = [
   moving(byModule, true),
   moving(byLabel, true),
   staying(staysByDefault),
+  moving(byCall, true),
   moving(byDependants, true),
   moving(byKey, true),
   moving(byElimination, true),

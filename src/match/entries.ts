@@ -12,6 +12,8 @@ export interface OldObject {
   readonly resolvedAnswer: ResolvedAnswer | undefined;
   /** The instance declared at that address. */
   atAddress: NewInstance | undefined;
+  /** The new instance whose block is written where its own was. */
+  readonly inPlace: NewInstance | undefined;
   pairedWith: NewInstance | undefined;
   /** The groups that have listed it as a candidate. */
   listedBy: Group[] | undefined;
@@ -35,6 +37,8 @@ export interface NewInstance {
   watchers: Set<NewInstance> | undefined;
   /** The object that Terraform would leave at its address. */
   atAddress: OldObject | undefined;
+  /** The object whose block, now gone, was written where its own is. */
+  inPlace: OldObject | undefined;
   pairedWith: OldObject | undefined;
   /** Judged to be none of the old objects. */
   created: boolean;

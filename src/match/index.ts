@@ -1,4 +1,4 @@
-export { likeness } from "./likeness.ts";
+export { likeness, wordsOfName } from "./likeness.ts";
 export { match } from "./match.ts";
 export type { MatchInput } from "./matching.ts";
 export { nameAndPlaceOf } from "./name-and-place.ts";

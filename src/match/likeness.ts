@@ -5,6 +5,10 @@ export function wordsOfName(label: string): string[] {
   return label.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
 }
 
+function lettersOf(label: string): string {
+  return wordsOfName(label).join("");
+}
+
 const labelOf = perAddress(({ module, resource }: ResourceAddress) => {
   const label = [...module.filter(({ isRoot }) => !isRoot), resource]
     .map(({ name, key }) => `${name} ${key === UNKNOWN_KEY ? "key" : (key ?? "")}`)
@@ -94,13 +98,13 @@ export function isRenamedAlike(one: Move, other: Move): boolean {
 
 /** A resource's name and key, whatever its capitals and separators. No key is the same as the first. */
 export function spellingOf({ resource: { name, key } }: ResourceAddress): string {
-  return wordsOfName(name).join("") + formatKey(key === 0 ? undefined : key);
+  return lettersOf(name) + formatKey(key === 0 ? undefined : key);
 }
 
 /** Whether two addresses differ only in capitals and separators, as `web-api` and `web_api` do. */
 export function isRespelled(from: ResourceAddress, to: ResourceAddress): boolean {
   const spelled = ({ module, resource }: ResourceAddress) =>
-    [...module, resource].map(({ name }) => wordsOfName(name).join("")).join(".");
+    [...module, resource].map(({ name }) => lettersOf(name)).join(".");
   return keysOf(from) === keysOf(to) && spelled(from) === spelled(to);
 }
 

@@ -1,5 +1,7 @@
 import type { Proposal } from "../model/index.ts";
+import { questionsAlong } from "./along.ts";
 import { decideAll } from "./decide.ts";
+import { isFree } from "./entries.ts";
 import { type MatchInput, Matching } from "./matching.ts";
 import { askQuestions } from "./questions.ts";
 
@@ -9,5 +11,18 @@ export function match(input: MatchInput): Proposal {
   decideAll(matching);
   // Asking supposes further pairs.
   const pairs = [...matching.pairs];
-  return { pairs, ...askQuestions(matching) };
+  const unpaired = matching.objects.filter(isFree);
+  const { questions, candidates } = askQuestions(matching);
+  const asked = new Set(questions.map(({ object }) => object));
+  const unasked = unpaired.filter(
+    ({ object, atAddress, resolvedAnswer }) =>
+      object.declared && !atAddress && !resolvedAnswer?.destroy && !asked.has(object),
+  );
+  if (unasked.length === 0) return { pairs, questions, candidates };
+
+  const firsts = questions.flatMap(({ object, candidates: [best] }) => (best ? { object, ...best } : []));
+  const moves = [...pairs, ...firsts].map(({ object, instance }) => ({ from: object.address, to: instance.address }));
+  const more = questionsAlong(matching, moves, unasked);
+  const offered = more.flatMap((question) => question.candidates.map(({ instance }) => instance));
+  return { pairs, questions: [...questions, ...more], candidates: new Set([...candidates, ...offered]) };
 }

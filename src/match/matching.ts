@@ -1,11 +1,13 @@
 import { NOT_CREATED, ProviderCheck, pathsOf } from "../compare/index.ts";
 import {
+  attributeOf,
   configAddress,
   type Equivalence,
   type Evidence,
   formatAddress,
   groupBy,
   type Instance,
+  isContents,
   isKnown,
   keyedBy,
   type Mapping,
@@ -35,6 +37,8 @@ export interface MatchInput {
     readonly resolvedAnswer?: ResolvedAnswer;
     /** Set where it is offered as another type than it has, so that Terraform would not leave it at that address. */
     readonly retyped?: true;
+    /** The instance whose block is written where the object's was. */
+    readonly inPlace?: string;
   }[];
   readonly instances: readonly Instance[];
   /** The settings of each provider configuration, by name. */
@@ -87,6 +91,7 @@ export class Matching {
         compared: undefined,
         backReferences: [],
         atAddress: undefined,
+        inPlace: undefined,
         pairedWith: undefined,
         created: false,
         group: undefined,
@@ -97,7 +102,7 @@ export class Matching {
     this.instances = keyedBy(targets, ({ instance }) => instance.id);
     this.#free = [...this.instances.values()];
     const given: Decision[] = [];
-    this.objects = objects.map(({ object, address, decided, resolvedAnswer, retyped }, position) => {
+    this.objects = objects.map(({ object, address, decided, resolvedAnswer, retyped, inPlace }, position) => {
       const old: OldObject = {
         object,
         position,
@@ -105,11 +110,13 @@ export class Matching {
         type: this.#pool(address.resource.type).type,
         resolvedAnswer,
         atAddress: retyped ? undefined : this.instances.get(formatAddress(address)),
+        inPlace: retyped || inPlace === undefined ? undefined : this.instances.get(inPlace),
         pairedWith: undefined,
         listedBy: undefined,
       };
       this.poolOf(old).addObject(old);
       if (old.atAddress) old.atAddress.atAddress = old;
+      if (old.inPlace) old.inPlace.inPlace = old;
       const named = resolvedAnswer?.is ? this.instances.get(resolvedAnswer.is) : undefined;
       if (old.atAddress && decided) given.push({ target: old.atAddress, old, evidence: [{ kind: "address" }] });
       else if (named?.instance.address.resource.type === address.resource.type) {
@@ -147,7 +154,9 @@ export class Matching {
   lookup(reference: Reference): Value {
     const target = this.instances.get(reference.instance);
     if (target?.pairedWith) return readReference(reference, target.pairedWith.object);
-    return target?.created ? NOT_CREATED : reference;
+    if (!target?.created) return reference;
+    // A new module that is not installed may have taken over the very object that it gives.
+    return isContents(target.instance.address) ? attributeOf(target.instance.address, reference.path) : NOT_CREATED;
   }
 
   /** The instances that a value waits for, unless they are too many to reason about. */

@@ -17,6 +17,7 @@ import {
   isIdName,
   isMerelyUsed,
   isName,
+  isOperational,
   isOwnName,
   isPlainName,
   isPointer,
@@ -58,8 +59,8 @@ export function agreedName(
 /** Beside a name, any other word may be the zone, namespace or parent in which the name is unique. */
 export function mayPlace({ address, object }: Pick<OldObject, "address" | "object">, path: AttributePath): boolean {
   const { type } = address.resource;
-  if (isTag(path) || isDescriptive(path) || isCapacity(path) || isMerelyUsed(path, type) || isContent(path, type))
-    return false;
+  if (isTag(path) || isDescriptive(path) || isCapacity(path) || isOperational(path)) return false;
+  if (isMerelyUsed(path, type) || isContent(path, type)) return false;
   if (path.length > 1) return path[0] === "metadata" || isIdName(path.at(-1) ?? "");
   const value = object.attributes.entries.get(path[0] ?? "") ?? null;
   const isBlock = isSequence(value) && value.items.length > 0 && value.items.every(isMapping) && path[0] !== "metadata";

@@ -7,7 +7,7 @@ import { heldByConsumers } from "./rules/consumers.ts";
 import { belongsToAnother } from "./verdict.ts";
 import { isDistinguished } from "./weights.ts";
 
-/** Whether a pair is worth a question. Much may conflict if the names or a consumer suggest it. */
+/** Whether a pair is worth a question. Much may conflict if the names, a consumer or the place in the file suggest it. */
 export function isPlausible(matching: Matching, target: NewInstance, old: OldObject, isHeld: boolean): boolean {
   if (isRuledOut(target, old)) return false;
   if (old === target.atAddress) return true;
@@ -19,7 +19,7 @@ export function isPlausible(matching: Matching, target: NewInstance, old: OldObj
   // An import's ID is not always the object's `id`, but is usually built around it.
   if (target.importId !== undefined && !old.object.declared)
     return identity.confirmed !== undefined || hasSegment(String(target.importId), identifiersOf(old.object)[0]);
-  if (isHeld || followsParent(matching, old, assessment)) return true;
+  if (isHeld || old.inPlace === target || followsParent(matching, old, assessment)) return true;
   const standsOut = identity.confirmed || (pool.objects.length > 1 && isDistinguished(pool, assessment));
   return mayBeSame(pool, target, old, assessment) && (Boolean(standsOut) || !belongsToAnother(matching, target, old));
 }
@@ -29,6 +29,6 @@ export function isNew(matching: Matching, target: NewInstance): boolean {
   const pool = matching.poolOf(target);
   const { candidates, exhaustive } = pool.shortlist(pool.groupOf(target));
   const held = heldByConsumers(matching, target);
-  const possible = [...candidates, ...held.keys(), ...(target.atAddress ? [target.atAddress] : [])];
-  return exhaustive && !possible.some((old) => isFree(old) && isPlausible(matching, target, old, held.has(old)));
+  const possible = [...candidates, ...held.keys(), target.atAddress, target.inPlace];
+  return exhaustive && !possible.some((old) => old && isFree(old) && isPlausible(matching, target, old, held.has(old)));
 }

@@ -77,6 +77,7 @@ export function listOptions(matching: Matching): Listings {
     const pool = matching.poolOf(old);
     const seen = held.get(old);
     const targets = new Set(old.atAddress && isFree(old.atAddress) ? [old.atAddress, ...(seen ?? [])] : seen);
+    if (old.inPlace && isFree(old.inPlace)) targets.add(old.inPlace);
     for (const target of take(byKeys(pool).get(keysOrName(old.address)) ?? NONE, MAX_CANDIDATES)) targets.add(target);
     const unlisted: [Group, number][] = [];
     for (const group of pool.claimants(old)) {
@@ -102,6 +103,7 @@ export function listOptions(matching: Matching): Listings {
       const score =
         weight +
         (target === old.atAddress ? 0.4 : matching.patterns.hasChange(old, target) ? 0.3 : 0) +
+        (target === old.inPlace ? 1 : 0) +
         0.5 * sharedDependencies(target, old) +
         (old.object.declared && !assessment.clean ? nearness(assessment) + alike : 0.25 * alike);
       return { old, target, assessment, weight, score };

@@ -6,7 +6,7 @@ import {
   pathsOf,
   Strength,
 } from "../compare/index.ts";
-import { formatModule, memoize, only, type ResourceAddress } from "../model/index.ts";
+import { formatKey, formatModule, memoize, only, type ResourceAddress } from "../model/index.ts";
 import { isConstant, isDescriptive, isName, isPointer, isPort, isTag, namesType } from "../schema/index.ts";
 import type { NewInstance, OldObject } from "./entries.ts";
 import { isNamesake, isRewording, wordsOfAddress, wordsOfName } from "./likeness.ts";
@@ -54,24 +54,33 @@ function isAlike(from: ResourceAddress, to: ResourceAddress): boolean {
   return isNamesake(label(from), label(to)) || isRewording(label(from), label(to));
 }
 
+const FEW_WORDS = 8;
+
 /** The words in the addresses that a type has on both sides. They follow a convention, and are no one object's. */
 const commonWords = memoize(
   ({ objects }: Pool) =>
     new Set(objects.flatMap(({ address, atAddress }) => (atAddress ? wordsOfAddress(address) : []))),
 );
 
-/** Whether a block or call may have been renamed along with its object: it keeps half of its words, and one of its own. */
+/** Whether a block, call or key may have been renamed along with its object: it keeps half of its words, and one of its own. */
 function isRenamedThroughout(pool: Pool, from: ResourceAddress, to: ResourceAddress, assessment: Assessment): boolean {
-  const [before, after] = [from, to].map(({ module, resource }) => [...module, resource]);
-  if (!before || !after || before.length !== after.length || keysOf(from) !== keysOf(to)) return false;
-  const at = only([...before.keys()].filter((index) => before[index]?.name !== after[index]?.name));
+  const [before, after] = [from, to].map(({ module, resource }) =>
+    [...module, resource].flatMap(({ name, key }) => [name, formatKey(key)]),
+  );
+  if (!before || !after || before.length !== after.length) return false;
+  const at = only([...before.keys()].filter((index) => before[index] !== after[index]));
   if (at === undefined) return false;
-  const [was = [], is = []] = [before, after].map((steps) => wordsOfName(steps[at]?.name ?? ""));
+  const [was = [], is = []] = [before, after].map((labels) => wordsOfName(labels[at] ?? ""));
+  // Keys count up by design, as dates and versions do.
+  const isNumber = (word: string) => /^\d/.test(word);
+  if (keysOf(from) !== keysOf(to) && (was.some(isNumber) || is.some(isNumber))) return false;
   const kept = was.filter((word) => is.includes(word));
   const isOwnWord = (word: string) => !commonWords(pool).has(word) && !from.resource.type.includes(word);
-  // One word is all that `user_alice` and `user_bob` share.
+  // One word is all that `user_alice` and `user_bob` share, and it takes other users to show that it is a convention.
   const isEnough =
-    kept.length > 1 || (pool.objects.length > 1 && isDistinguished(pool, assessment, Strength.respelled));
+    kept.length > 1 ||
+    (commonWords(pool).size > FEW_WORDS && keysOf(from) === keysOf(to)) ||
+    (pool.objects.length > 1 && isDistinguished(pool, assessment, Strength.respelled));
   return isEnough && 2 * kept.length >= Math.min(was.length, is.length) && kept.some(isOwnWord);
 }
 

@@ -144,6 +144,13 @@ export function belongsToAnother(matching: Matching, target: NewInstance, old: O
   return votes.every((vote) => vote === "replaced") && verdictOn(matching, target, old, votes) === "different";
 }
 
+/** Whether the object's module instance is gone, and the instance's is new. */
+export function isCallReplaced(matching: Matching, { instance }: NewInstance, old: OldObject): boolean {
+  return (
+    !declaredModules(matching).has(moduleOf(old.address)) && !byModule.objects(matching).has(moduleOf(instance.address))
+  );
+}
+
 function siblingsOf<T>(scopes: ReadonlyMap<string, readonly T[]>, address: ResourceAddress): readonly T[] {
   const scope = scopeOf(address);
   const siblings = (scope !== "" && scopes.get(scope)) || NONE;

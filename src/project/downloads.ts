@@ -111,11 +111,11 @@ async function withOwnCalls(
 function outerCallsOf(evaluator: Evaluator | undefined): Map<string, OuterCall> {
   if (!evaluator) return new Map();
   const supposition = new PossibleInstances({ keysOnly: true });
-  const { sources } = evaluator.evaluate({ lookup: (reference) => reference, supposition });
+  const { sources, contents } = evaluator.evaluate({ lookup: (reference) => reference, supposition });
   const symbolizer = new Symbolizer(() => true, { keepsConditions: true });
   const instances = new Map<string, string[]>();
-  for (const contents of supposition.contents.values()) {
-    const { address, arguments: inputs } = contents();
+  for (const call of contents.values()) {
+    const { address, arguments: inputs } = call();
     const key = address.module.map(({ name }) => name).join(".");
     append(instances, key, formatModule(address.module) + spellSymbolic(symbolizer.of(inputs)));
   }

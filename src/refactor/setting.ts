@@ -68,7 +68,7 @@ export function evaluated(deployment: Deployed, draft: Draft): Evaluated {
           configuration,
           root,
           evaluation,
-          instances: [...evaluation.instances, ...Array.from(supposition.contents.values(), (instance) => instance())],
+          instances: [...evaluation.instances, ...Array.from(evaluation.contents.values(), (instance) => instance())],
           scopes,
           nodes: new Set(allNodes(root).filter(({ dir }) => realPathIn(configuration.files, dir) === draft.dir)),
         };

@@ -99,11 +99,17 @@ export function isScalarAttribute(name: string): boolean {
   return /(?:^|_)(?:id|arn|name)$/.test(name);
 }
 
-/** Whether an argument is what the thing itself is called, as a whole. No two subnets of a network have one range. */
+/**
+ * Whether an argument is what the thing itself is called, as a whole. Users choose a dataset's `dataset_id`, and no two
+ * subnets of a network have one range.
+ */
 export function isOwnName(path: AttributePath, type: string): boolean {
   return (
-    /^(?:metadata\.)?name$/.test(path.join(".")) ||
+    /^(?:(?:metadata\.)?name|identifier)$/.test(path.join(".")) ||
     namesType(path, type) ||
+    (/_(?:id|identifier)$/.test(path.join()) &&
+      !isJoin(type) &&
+      type.endsWith(`_${path.join().replace(/_[a-z]+$/, "")}`)) ||
     (type.endsWith("_subnet") && path.join() === "cidr_block")
   );
 }
@@ -119,7 +125,9 @@ export function namesOwner(path: AttributePath, type: string): boolean {
 
 const DESCRIPTIVE = /(?:^|_)(?:description|comment|user_data)$/;
 const CAPACITY = /(?:^|_)(?:(?:instance|machine|node)_(?:type|class)|size|sku|sku_name|tier|version|runtime)$/;
-const USED = /(?:^|_)(role|kms(?=\w*_key)|security_group|certificate)(?:\w*_key)?(?:_(?:id|arn)s?|s)?$/;
+const OPERATION =
+  /(?:^|_)(?:ami|image|handler|mode|collation|charset|schedule|schedule_expression|timeout|visibility|working_directory)$/;
+const USED = /(?:^|_)(role|kms(?=\w*_key)|security_group|web_acl|certificate)(?:\w*_key)?(?:_(?:id|arn)s?|s)?$/;
 
 /** Whether an object of a type is nothing but the things that it joins. */
 export function isJoin(type: string): boolean {
@@ -136,6 +144,11 @@ export function isDescriptive(path: AttributePath): boolean {
 /** Whether an argument says how large or how recent a thing is. */
 export function isCapacity(path: AttributePath): boolean {
   return CAPACITY.test(path.at(-1) ?? "");
+}
+
+/** Whether an argument says what a thing runs, or how. */
+export function isOperational(path: AttributePath): boolean {
+  return OPERATION.test(path.at(-1) ?? "");
 }
 
 /** Whether an argument gives a role, key, firewall or certificate that a thing works with, and is no part of. */

@@ -10,6 +10,7 @@ export {
   isMerelyUsed,
   isName,
   isNamePrefix,
+  isOperational,
   isOwnName,
   isPlainName,
   isPointer,

@@ -23,6 +23,7 @@ describe("a block that is renamed and edited at once", () => {
     ["its size", 'node_type = "cache.small"', 'node_type = "cache.large"'],
     ["a nested value", 'alert {\nlevel = "warn"\n}', 'alert {\nlevel = "page"\n}'],
     ["a document", 'policy = jsonencode({ Action = "read" })', 'policy = jsonencode({ Action = "write" })'],
+    ["what it runs", 'handler = "index.run"', 'handler = "main.run"'],
     ["the path of its file", 'filename = "code.zip"', 'filename = "queue/code.zip"'],
     ["the answer of a DNS name", 'record = "a.example.com"', 'record = "b.example.com"'],
   ])("is moved if it keeps its name, and only %s differs", async (_, was, is) => {
@@ -369,7 +370,7 @@ describe("a call that is renamed along with its inputs", () => {
     expect(
       await compared(calls("dev_team_web", "dev_team_procurement"), calls("dev_team_web", "dev_team_analytics")),
     ).toEqual(moved({}));
-    expect(await compared(calls("user_alice"), calls("user_bob"))).toEqual(moved({}));
+    expect(await compared(calls("user_ana", "user_eve"), calls("user_ana", "user_bob"))).toEqual(moved({}));
   });
 });
 
@@ -571,4 +572,151 @@ test("an edited policy is compared part by part, though its statements have shif
   expect(await moves([99, ...ids.slice(1).toReversed()])).toMatchObject([
     { to: "acme_policy.reader", differing: ["policy"] },
   ]);
+});
+
+describe("a block that is written where another was", () => {
+  const stack = (name) => call(name, "acme/stack/aws", `title = "${name}"`);
+  const stages = (name) => ["dev", "prod"].map((stage) => stack(`${name}_${stage}`)).join("");
+  const queue = (name) => block(`acme_queue.${name}`, `name = "${name}"`);
+
+  test("is asked about if the two share a word of their own", async () => {
+    expect(await compared(queue("mail_out"), queue("post_box_out"))).toEqual(
+      asked({ "acme_queue.mail_out": "acme_queue.post_box_out" }),
+    );
+  });
+
+  test("is asked about if others are renamed alike, each with its own successor first", async () => {
+    expect(await compared(stages("billing") + stages("search"), stages("billing") + stages("finder"))).toEqual(
+      asked({ "module.search_dev": "module.finder_dev", "module.search_prod": "module.finder_prod" }),
+    );
+  });
+
+  test("is asked about if its file is renamed too", async () => {
+    const files = (name) => ({ "main.tf": block("acme_zone.main"), [`${name}.tf`]: queue(name) });
+    expect(await compared(files("mail_out"), files("post_box_out"))).toEqual(
+      asked({ "acme_queue.mail_out": "acme_queue.post_box_out" }),
+    );
+  });
+
+  test("is not, if a block that stays stands between them", async () => {
+    const zone = block("acme_zone.main");
+    expect(await compared(queue("mail_out") + zone, zone + queue("post_box_out"))).toEqual(moved({}));
+  });
+});
+
+test("what shares a renamed key is asked about, though its own name has changed", async () => {
+  const code = (key) =>
+    `locals { repos = { ${key} = "Playwright / Run Tests", docs = "Spelling" } }\n` +
+    block("acme_repo.all", "for_each = local.repos", "name = each.key") +
+    block("acme_rule.all", "for_each = local.repos", 'name = "main-checks"', "check = each.value");
+  const after = `${code("picker")}moved {\nfrom = acme_rule.all["editor"]\nto = acme_rule.all["picker"]\n}\n`;
+  expect(await compared(code("editor"), after)).toEqual(
+    asked({ 'acme_repo.all["editor"]': 'acme_repo.all["picker"]' }),
+  );
+});
+
+describe("what reads a module that is not installed", () => {
+  const worker = (label, name) =>
+    call(label, "acme/worker/aws", `name = "${name}"`) +
+    block(`acme_role_policy.${label}_read`, `role = module.${label}.role_name`, 'policy = "read"');
+
+  test("follows its call to a new address", async () => {
+    const [before, after] = [
+      worker("a", "thumbnails") + worker("b", "invoices"),
+      worker("bills", "invoices") + worker("images", "thumbnails"),
+    ];
+    expect(await compared(before, after)).toEqual(
+      moved({
+        "module.a": "module.images",
+        "module.b": "module.bills",
+        "acme_role_policy.a_read": "acme_role_policy.images_read",
+        "acme_role_policy.b_read": "acme_role_policy.bills_read",
+      }),
+    );
+  });
+
+  test("is not moved if its call is another", async () => {
+    expect((await compared(worker("a", "thumbnails"), worker("bills", "invoices"))).moves).toEqual({});
+  });
+});
+
+describe("an edited block within a call that is renamed", () => {
+  const files = (label, rule, inputs = 'name = "shop"') => ({
+    "main.tf": call(label, "./app", inputs),
+    "app/main.tf":
+      'variable "name" {}\n' +
+      ["store", "queue", "topic"].map((type) => block(`acme_${type}.this`, `name = "\${var.name}-${type}"`)).join("") +
+      block("acme_rule.this", `name = "${rule}"`),
+  });
+
+  test("goes with the rest, as it would stay with them", async () => {
+    const { moves, firsts } = await compared(files("app", "allow"), files("shop", "allow-eu"));
+    expect([moves["module.app.acme_rule.this"], firsts]).toEqual(["module.shop.acme_rule.this", {}]);
+  });
+
+  test("is not moved if the rest is renamed too", async () => {
+    expect((await compared(files("app", "allow"), files("shop", "allow-eu", 'name = "blog"'))).moves).toEqual({});
+  });
+});
+
+test("an object is not moved to a lookalike while a block with an unknown count may be it", async () => {
+  const group = (label, ...lines) =>
+    block(`acme_group.${label}`, ...lines, 'description = "Lets the pipeline out"', 'vpc_id = "vpc-0a1b2c"');
+  const variable = 'variable "stage" {}\n';
+  const after =
+    group("etl_new", 'name_prefix = "etl-group"') +
+    group("etl_old", 'count = var.stage == "prod" ? 1 : 0', 'name = "etl-group"');
+  expect(await compared(variable + group("etl", 'name = "etl-group"'), variable + after)).toEqual(
+    asked({ "acme_group.etl": "acme_group.etl_old[0]" }),
+  );
+});
+
+test.each([
+  ["those with the same arguments give one parent", "shop", moved],
+  ["those with other arguments give two", "blog", asked],
+])("of two data sources, %s", async (_, vault, expected) => {
+  const code = (label, name) =>
+    `data "acme_vault" "${label}" {\nname = "${name}"\n}\n` +
+    block(
+      `acme_item.${label}`,
+      `vault = data.acme_vault.${label}.uuid`,
+      'title = "Grafana admin"',
+      'kind = "login/password"',
+    );
+  expect(await compared(code("admin", "shop"), code("admin_login", vault))).toEqual(
+    expected({ "acme_item.admin": "acme_item.admin_login" }),
+  );
+});
+
+test.each(["identifier", "dataset_id"])("an object that keeps its %s is moved through an edit", async (name) => {
+  const code = (label, size) => block(`acme_dataset.${label}`, `${name} = "sales-eu"`, `size = "${size}"`);
+  expect(await compared(code("sales", "small"), code("sales_eu", "large"))).toEqual(
+    moved({ "acme_dataset.sales": "acme_dataset.sales_eu" }),
+  );
+});
+
+test("a data source's nested block has computed attributes too", async () => {
+  const code = (label) =>
+    'data "acme_space" "mesh" {\nmetadata {\nname = "mesh"\n}\n}\n' +
+    block(
+      `acme_app.${label}`,
+      "space = data.acme_space.mesh.metadata[0].name",
+      "labels = data.acme_space.mesh.metadata[0].labels",
+    );
+  const { warnings, report } = await outcome(asFolder(code("site")), { base: asFolder(code("web")) });
+  expect(warnings).toEqual([]);
+  expect(report.moves[0].evidence[0].attributes).toEqual(["labels", "space"]);
+});
+
+test("a key that rests on the default of a unit's get_env is asked about, until the variable is set", async () => {
+  const unit = (resource) => ({
+    "terragrunt.hcl": 'inputs = { stage = get_env("STAGE", "dev") }',
+    "main.tf": `variable "stage" {}\n${resource}`,
+  });
+  const before = unit(block("acme_queue.jobs", 'name = "orders-jobs"'));
+  const after = unit(block("acme_queue.jobs", "for_each = toset([var.stage])", 'name = "orders-jobs"'));
+  expect(await compared(before, after)).toEqual(asked({ "acme_queue.jobs": 'acme_queue.jobs["dev"]' }));
+  expect(await compared(before, after, { environment: { STAGE: "prod" } })).toEqual(
+    moved({ "acme_queue.jobs": 'acme_queue.jobs["prod"]' }),
+  );
 });

@@ -81,7 +81,7 @@ export function expandSymbolically(
     const block = blockAt(expansion.address);
     return block ? unknownKeys(block, symbolizer) : knownKeys(expansion);
   });
-  const instances = [...evaluation.instances, ...Array.from(supposition.contents.values(), (instance) => instance())];
+  const instances = [...evaluation.instances, ...Array.from(evaluation.contents.values(), (instance) => instance())];
   return {
     root: evaluator.root,
     evaluation,

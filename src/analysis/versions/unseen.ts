@@ -21,13 +21,13 @@ export async function compareUnseen(
   if (!baseConfig) return undefined;
   const before = baseConfig.evaluation.expanded.expansions;
   const kindOf = ({ resource }: Address) => resource?.type ?? "module";
-  const newAndOff = new Set(
-    [...expansions].flatMap(([id, { address, keys }]) => (keys?.size === 0 && !before.has(id) ? kindOf(address) : [])),
+  const newAndUnseen = new Set(
+    [...expansions].flatMap(([id, { address, keys }]) => (!keys?.size && !before.has(id) ? kindOf(address) : [])),
   );
   const mayHaveMoved = ([id, { address, keys, repetition }]: [string, Expansion]) => {
     const isOpaque = !address.resource && !moduleAt(baseConfig.evaluator.root, address);
     if (!isOpaque && keys?.size)
-      return !expansions.has(id) && (newAndOff.has(kindOf(address)) || newAndOff.has("module"));
+      return !expansions.has(id) && (newAndUnseen.has(kindOf(address)) || newAndUnseen.has("module"));
     if (expansions.get(id)?.repetition !== repetition) return true;
     if (address.resource || isOpaque) return false;
     // A module that is switched off matters only if its blocks are others. In one that may be on, any key may have changed.

@@ -1,16 +1,12 @@
 import type { Repetition } from "../../config/index.ts";
 import {
   type Address,
-  contentsOf,
   formatAddress,
   groupBy,
-  type Instance,
   type InstanceKey,
   isKnown,
   isPrimitive,
   isUnknown,
-  type Mapping,
-  type ModuleInstance,
   object,
   scalarString,
   tuple,
@@ -53,8 +49,6 @@ export class PossibleInstances {
   readonly keysOnly: boolean;
   /** By the formatted address of the block. */
   readonly blocks = new Map<string, UnknownRepetition>();
-  /** One instance for the contents of each module that is not installed, with the call's inputs for arguments. */
-  readonly contents = new Map<string, () => Instance>();
 
   constructor({ keysOnly }: { readonly keysOnly: boolean }) {
     this.keysOnly = keysOnly;
@@ -83,21 +77,6 @@ export class PossibleInstances {
     if (kind === "for_each") return uncertain(mapOf(entries), value);
     const indexed = entries.flatMap(([key, item]) => (typeof key === "number" ? [item] : []));
     return uncertain(kind === "count" ? tuple(indexed) : (values[0] ?? null), value);
-  }
-
-  /** What a reference to an instance of a module that is not installed gives. */
-  outputs(module: ModuleInstance, inputs: () => Mapping): Value {
-    const address = contentsOf(module);
-    const id = formatAddress(address);
-    this.contents.set(id, () => ({
-      address,
-      id,
-      provider: "",
-      arguments: inputs(),
-      ignoreChanges: [],
-      dependencies: [],
-    }));
-    return { kind: "unknown", form: "reference", instance: id, path: [] };
   }
 }
 

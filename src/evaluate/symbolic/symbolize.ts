@@ -40,12 +40,18 @@ const MAX_DEPTH = 8;
 export class Symbolizer {
   readonly #isShared: (variable: string) => boolean;
   readonly #keepsConditions: boolean;
+  readonly #openCalls: ReadonlySet<string>;
 
   /**
    * `isShared`: whether a variable with no value is the same one on the other side. Without `keepsConditions`, values
    * agree whichever condition picks or filters them, which suits telling objects apart and not telling what has changed.
+   * The outputs of `openCalls` stay open as references do.
    */
-  constructor(isShared: (variable: string) => boolean, { keepsConditions = false } = {}) {
+  constructor(
+    isShared: (variable: string) => boolean,
+    { keepsConditions = false, openCalls = new Set<string>() } = {},
+  ) {
+    this.#openCalls = openCalls;
     this.#isShared = isShared;
     this.#keepsConditions = keepsConditions;
   }
@@ -97,6 +103,8 @@ export class Symbolizer {
   #missing({ input: { kind, name }, path = [], clues = null, type = "", operands = [] }: Missing): Value {
     if (kind === "data") return this.#data(type, clues, path);
     if (kind === "variable") return symbol({ source: kind, name, path, wild: !this.#isShared(name) });
+    if (kind === "module" && this.#openCalls.has(name))
+      return { kind: "unknown", form: "reference", instance: name, path, symbolic: true };
     if (kind === "module") return symbol({ source: kind, name, path });
     const parts = { name: kind === "function" ? name : kind, operands: operands.map(this.of), path };
     return symbol({ source: "operation", ...parts, wild: true });

@@ -1,10 +1,12 @@
 import type { Assessment } from "../../compare/index.ts";
 import {
   type Evidence,
+  formatAddress,
   formatKey,
   formatModule,
   groupBy,
   isStringKey,
+  keyedBy,
   mapDefined,
   onDemand,
   only,
@@ -18,7 +20,7 @@ import { blockOf, blocksOf, isNested, keysOf } from "../patterns.ts";
 import type { Pool } from "../pool.ts";
 import { positionMayVouch } from "../related.ts";
 import { blocksOn } from "../support.ts";
-import { hasNewConsumer } from "../verdict.ts";
+import { hasNewConsumer, isCallReplaced } from "../verdict.ts";
 import { dependantsGone } from "./dependants.ts";
 import { agreeing, type Rule } from "./rule.ts";
 
@@ -101,6 +103,34 @@ export const byModule: Rule = (matching, targets) => {
   });
 };
 
+/** With no state, a block stays where it is within a call that has moved as a whole, as it would in one that stays. */
+export const byCall: Rule = (matching, targets) => {
+  if (!matching.objects[0]?.object.declared) return [];
+  const { patterns } = matching;
+  const objects = onDemand(() => keyedBy(matching.objects.filter(isFree), ({ address }) => formatAddress(address)));
+  return targets.flatMap((target): Claim[] => {
+    const to = target.instance.address;
+    const module = to.module.length > 0 ? only([...patterns.sources(to).values()]) : undefined;
+    const old = module?.length ? objects().get(formatAddress({ ...to, module })) : undefined;
+    if (!old || patterns.targets(old.address).size > 1 || !isCallReplaced(matching, target, old)) return [];
+    const pool = matching.poolOf(target);
+    // The indices of a list may have shifted on the way.
+    if (isListed(matching, target, old) || fitsAnother(pool, target, old)) return [];
+    return [{ target, old, level: "call", evidence: [{ kind: "siblings" }, ...agreeing(pool.assess(target, old))] }];
+  });
+};
+
+/** Whether either is one of several instances that only their indices tell apart. */
+function isListed(
+  matching: Matching,
+  { instance: { address: to } }: NewInstance,
+  { address: from }: OldObject,
+): boolean {
+  const { objects, instances } = blocksOn(matching);
+  const hasIndex = [from, to].some((address) => !isWorded(address) && keysOf(address) !== "");
+  return hasIndex && !(only(objects.get(blockOf(from)) ?? []) && only(instances.get(blockOf(to)) ?? []));
+}
+
 /** With no state, an address that is as good as unchanged carries its object through edits, as an unchanged one does. */
 export const byLabel: Rule = (matching, targets) => {
   if (!matching.objects[0]?.object.declared) return [];
@@ -115,9 +145,7 @@ export const byLabel: Rule = (matching, targets) => {
     if (!old || old.atAddress || !only(news.filter(({ instance }) => keepsOwnLabel(old.address, instance.address))))
       return [];
     // Any two lists share their indices.
-    const { objects: before, instances: after } = blocksOn(matching);
-    const isListed = [old.address, to].some((address) => !isWorded(address) && keysOf(address) !== "");
-    if (isListed && !(only(before.get(blockOf(old.address)) ?? []) && only(after.get(blockOf(to)) ?? []))) return [];
+    if (isListed(matching, target, old)) return [];
     const pool = matching.poolOf(target);
     const assessment = pool.assess(target, old);
     if (!assessment.clean && fitsAnother(pool, target, old)) return [];

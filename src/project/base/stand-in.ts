@@ -24,11 +24,12 @@ import type { BaseConfig } from "./open.ts";
 type Inputs = Pick<Configuration, "root" | "assignments">;
 
 /** A variable with no value is one symbol on both sides only if both lack its value. */
-function symbolizerFor({ evaluator }: BaseConfig, { root, assignments }: Inputs): Symbolizer {
-  return new Symbolizer((name) => {
+function symbolizerFor({ evaluator }: BaseConfig, { root, assignments }: Inputs, openCalls?: Set<string>): Symbolizer {
+  const isShared = (name: string) => {
     const variable = root.module.variables.get(name);
     return !!variable && !variable.default && !assignments.has(name) && !isKnown(evaluator.variables.get(name) ?? null);
-  });
+  };
+  return new Symbolizer(isShared, { openCalls });
 }
 
 export function stateAt(baseConfig: BaseConfig | undefined, now: Inputs): State {
@@ -50,7 +51,18 @@ export function comparableTo(baseConfig: BaseConfig, now: Inputs, evaluation: Ev
     evaluation.unexpanded,
     ([id, block]) => [id, { ...block, inhabited: unexpanded.has(id) }] as const,
   );
-  return { ...evaluation, unexpanded: new Map(blocks), instances: symbolizerFor(baseConfig, now).instances(instances) };
+  const gone = callsOnlyIn(baseConfig.evaluation, evaluation);
+  const added = gone.length > 0 ? callsOnlyIn(evaluation, baseConfig.evaluation).filter(wasKnown) : [];
+  const symbolizer = symbolizerFor(baseConfig, now, new Set(added.map(({ id }) => id)));
+  const changedCalls = {
+    gone: declaredObjects(symbolizerFor(baseConfig, now).instances(added.length > 0 ? gone : []), new Map()),
+    added: symbolizer.instances(added),
+  };
+  return { ...evaluation, unexpanded: new Map(blocks), instances: symbolizer.instances(instances), changedCalls };
+}
+
+function callsOnlyIn({ contents }: Evaluation, other: Evaluation): Instance[] {
+  return [...contents].flatMap(([id, call]) => (other.contents.has(id) ? [] : call()));
 }
 
 /** The objects that applying a configuration would leave, as far as its symbolic instances tell. */
