@@ -15,13 +15,17 @@ import { moduleOf } from "./patterns.ts";
 import { isCallReplaced } from "./verdict.ts";
 
 /**
- * A key or a call that is renamed often renames what is made from it, so that most of that looks unrelated. With no ID
- * to say otherwise, what shared the key or the call of an object that has moved, or may have, is asked about too.
+ * A key, a call or a resource name that changes often renames what is made from it, so that most of that looks unrelated. With no ID
+ * to say otherwise, what shared one with an object that has moved, or may have, is asked about too.
  */
 export function questionsAlong(matching: Matching, moves: readonly Move[], unasked: readonly OldObject[]): Question[] {
   const keys = new Map<InstanceKey, InstanceKey>();
   const calls = new Map<string, ModuleInstance>();
+  const labels = new Map<string, string>();
+  const labelOf = (address: ResourceAddress) => `${moduleOf(address)} ${address.resource.name}`;
   for (const { from, to } of moves) {
+    if (moduleOf(from) === moduleOf(to) && from.resource.name !== to.resource.name)
+      labels.set(labelOf(from), to.resource.name);
     const [before, after] = [stringKeys(from), stringKeys(to)];
     for (const [at, key] of before.entries())
       if (before.length === after.length && key !== after[at]) keys.set(key, after[at]);
@@ -41,6 +45,7 @@ export function questionsAlong(matching: Matching, moves: readonly Move[], unask
     const inCall = freeAt({ module: calls.get(moduleOf(old.address)) ?? module, resource });
     const target =
       freeAt({ module: module.map(rekeyed), resource: rekeyed(resource) }) ??
+      freeAt({ module, resource: { ...resource, name: labels.get(labelOf(old.address)) ?? resource.name } }) ??
       (inCall && isCallReplaced(matching, inCall, old) ? inCall : undefined);
     if (!target || isRuledOut(target, old)) return undefined;
     taken.add(target.instance.id);

@@ -1,4 +1,13 @@
-import { editDistance, formatKey, type Move, perAddress, type ResourceAddress, UNKNOWN_KEY } from "../model/index.ts";
+import {
+  editDistance,
+  formatKey,
+  isContents,
+  type ModuleStep,
+  type Move,
+  perAddress,
+  type ResourceAddress,
+  UNKNOWN_KEY,
+} from "../model/index.ts";
 import { isNested, keysOf } from "./patterns.ts";
 
 export function wordsOfName(label: string): string[] {
@@ -96,8 +105,8 @@ export function isRenamedAlike(one: Move, other: Move): boolean {
   );
 }
 
-/** A resource's name and key, whatever its capitals and separators. No key is the same as the first. */
-export function spellingOf({ resource: { name, key } }: ResourceAddress): string {
+/** The name and key of a resource or a call, whatever its capitals and separators. No key is the same as the first. */
+export function spellingOf({ name, key }: ModuleStep): string {
   return lettersOf(name) + formatKey(key === 0 ? undefined : key);
 }
 
@@ -108,12 +117,16 @@ export function isRespelled(from: ResourceAddress, to: ResourceAddress): boolean
   return keysOf(from) === keysOf(to) && spelled(from) === spelled(to);
 }
 
-/** Whether an address is only respelled, or goes into or out of a module under a name that says more than its type. */
-export function keepsOwnLabel(from: ResourceAddress, to: ResourceAddress): boolean {
-  const { name, type } = from.resource;
-  const isOwn = (word: string) => !GENERIC.has(word) && word !== "default" && !type.includes(word);
-  return (
-    isRespelled(from, to) ||
-    (isNested(from, to) && spellingOf(from) === spellingOf(to) && wordsOfName(name).some(isOwn))
+/** Whether a block or a call keeps a name that says more than its type, in whichever module. */
+export function keepsLastLabel(from: ResourceAddress, to: ResourceAddress): boolean {
+  const [was = from.resource, is = to.resource] = [from, to].map((each) =>
+    isContents(each) ? each.module.at(-1) : undefined,
   );
+  const isOwn = (word: string) => !GENERIC.has(word) && word !== "default" && !from.resource.type.includes(word);
+  return spellingOf(was) === spellingOf(is) && wordsOfName(was.name).some(isOwn);
+}
+
+/** Whether an address is only respelled, or goes into or out of a module under such a name. */
+export function keepsOwnLabel(from: ResourceAddress, to: ResourceAddress): boolean {
+  return isRespelled(from, to) || (isNested(from, to) && !isContents(from) && keepsLastLabel(from, to));
 }

@@ -15,6 +15,7 @@ import {
   isContent,
   isDescriptive,
   isIdName,
+  isJoin,
   isMerelyUsed,
   isName,
   isOperational,
@@ -64,6 +65,9 @@ export function mayPlace({ address, object }: Pick<OldObject, "address" | "objec
   if (path.length > 1) return path[0] === "metadata" || isIdName(path.at(-1) ?? "");
   const value = object.attributes.entries.get(path[0] ?? "") ?? null;
   const isBlock = isSequence(value) && value.items.length > 0 && value.items.every(isMapping) && path[0] !== "metadata";
+  // A name is unique within one thing, not within several.
+  const isNamed = () => !isJoin(type) && [...object.attributes.entries.keys()].some((name) => isOwnName([name], type));
+  if (isSequence(value) && path[0]?.endsWith("s") && isNamed()) return false;
   return !isBlock && structureOf(value) === undefined && !scalarString(value)?.trim().includes("\n");
 }
 

@@ -1,4 +1,4 @@
-import type { ExpandedConfig, MovedBlock } from "../model/index.ts";
+import { type ExpandedConfig, isContents, type MovedBlock } from "../model/index.ts";
 import { type Declarations, declarationsOf } from "./declared.ts";
 import type { History } from "./history.ts";
 import { addressAt, asEnds, type Path, pathId, samePath } from "./path.ts";
@@ -43,6 +43,8 @@ export class Placement {
 
   /** The block in the deepest module that may hold it, if there is one. */
   place(source: Path, target: Path): Candidate | undefined {
+    // What is inside a module that is not installed has no address to name. Only its call has.
+    if (isContents(addressAt(source))) return undefined;
     const [from, entry] = asEnds(source, this.#history.start(target));
     const to = entry.length % 2 === target.length % 2 ? entry : this.#history.start(entry);
     if (samePath(from, to) || this.#declarations.has(from) !== false) return undefined;

@@ -101,12 +101,13 @@ export function isScalarAttribute(name: string): boolean {
 
 /**
  * Whether an argument is what the thing itself is called, as a whole. Users choose a dataset's `dataset_id`, and no two
- * subnets of a network have one range.
+ * subnets of a network have one range. A module that is not installed has no type to say which of its names that is.
  */
 export function isOwnName(path: AttributePath, type: string): boolean {
   return (
     /^(?:(?:metadata\.)?name|identifier)$/.test(path.join(".")) ||
     namesType(path, type) ||
+    (type === "" && /^\w+_name$/.test(path.join())) ||
     (/_(?:id|identifier)$/.test(path.join()) &&
       !isJoin(type) &&
       type.endsWith(`_${path.join().replace(/_[a-z]+$/, "")}`)) ||

@@ -720,3 +720,48 @@ test("a key that rests on the default of a unit's get_env is asked about, until 
     moved({ "acme_queue.jobs": 'acme_queue.jobs["prod"]' }),
   );
 });
+
+test("a block that gains a switch by for_each is moved to its one key", async () => {
+  const acl = (...lines) => `variable "on" {}\n${block("acme_acl.edge", ...lines, 'name = "edge-acl"')}`;
+  expect(await compared(acl(), acl('for_each = toset(var.on ? ["on"] : [])'))).toEqual(
+    moved({ "acme_acl.edge": 'acme_acl.edge["on"]' }),
+  );
+});
+
+test("what shares a resource name with a renamed block is asked about", async () => {
+  const code = (label) =>
+    block(`acme_grant.${label}`, 'audience = "https://api.example.com"') +
+    block(`acme_key.${label}`, `name = "${label}"`);
+  expect(await compared(code("accounts"), code("identity"))).toEqual({
+    moves: { "acme_grant.accounts": "acme_grant.identity" },
+    firsts: { "acme_key.accounts": "acme_key.identity" },
+  });
+});
+
+test.each([
+  ["a list", 'alarm_actions = ["pager"]', 'alarm_actions = ["chat"]', moved],
+  ["a word", 'region = "eu-west-1"', 'region = "us-east-1"', asked],
+])("a call that keeps both its names goes to another module, but for %s", async (_, was, is, expected) => {
+  const alarm = (line) => call("sign_ups", "acme/alarm/aws", 'alarm_name = "Sign-ups are throttled"', line);
+  const files = (site, auth) => ({
+    "main.tf": call("site", "./site") + call("auth", "./auth"),
+    "site/main.tf": site,
+    "auth/main.tf": auth,
+  });
+  expect(await compared(files(alarm(was), ""), files("", alarm(is)))).toEqual(
+    expected({ "module.site.module.sign_ups": "module.auth.module.sign_ups" }),
+  );
+});
+
+test("the policy of an owner is moved if it is rewritten in place", async () => {
+  const code = (label, action) =>
+    block("acme_bucket.logs", 'name = "logs"') +
+    block(
+      `acme_bucket_policy.${label}`,
+      "bucket = acme_bucket.logs.id",
+      `policy = jsonencode({ Action = "${action}" })`,
+    );
+  expect(await compared(code("allow_cdn", "read"), code("allow_uploads", "write"))).toEqual(
+    moved({ "acme_bucket_policy.allow_cdn": "acme_bucket_policy.allow_uploads" }),
+  );
+});

@@ -1,6 +1,17 @@
 import { allNodes, type ModuleNode, moduleAt } from "../../config/index.ts";
 import { meaningOf } from "../../hcl/index.ts";
-import { type Address, type Answer, type ExpandedConfig, type Expansion, entryOf } from "../../model/index.ts";
+import {
+  type Address,
+  type Answer,
+  type ExpandedConfig,
+  type Expansion,
+  entryOf,
+  formatAddress,
+  type Instance,
+  isContents,
+  type StoredObject,
+} from "../../model/index.ts";
+import { indexBy, instancePath, statementsOf } from "../../moves/index.ts";
 import type { BaseConfig, Evaluator, Project } from "../../project/index.ts";
 import type { Matcher } from "../pairing.ts";
 import { ConfigComparison, type VersionComparison } from "./compare.ts";
@@ -26,9 +37,12 @@ export async function compareUnseen(
   );
   const mayHaveMoved = ([id, { address, keys, repetition }]: [string, Expansion]) => {
     const isOpaque = !address.resource && !moduleAt(baseConfig.evaluator.root, address);
+    const now = expansions.get(id);
     if (!isOpaque && keys?.size)
-      return !expansions.has(id) && (newAndUnseen.has(kindOf(address)) || newAndUnseen.has("module"));
-    if (expansions.get(id)?.repetition !== repetition) return true;
+      return now
+        ? !now.keys && now.repetition !== repetition
+        : [kindOf(address), "module"].some((kind) => newAndUnseen.has(kind));
+    if (now?.repetition !== repetition) return true;
     if (address.resource || isOpaque) return false;
     // A module that is switched off matters only if its blocks are others. In one that may be on, any key may have changed.
     const [was, is] = [baseConfig.evaluator.root, evaluator.root].map(
@@ -38,7 +52,25 @@ export async function compareUnseen(
   };
   if (![...before].some(mayHaveMoved)) return undefined;
   const comparison = entryOf(comparisons, baseConfig, () => new ConfigComparison(baseConfig.evaluator, evaluator));
-  return comparison.pair(match, answers);
+  return withoutPiecemeal(comparison.pair(match, answers));
+}
+
+/** Leaves out each call that is not installed, if the user's blocks take its members to the new call one by one. */
+function withoutPiecemeal(comparison: VersionComparison): VersionComparison {
+  const statements = statementsOf(comparison.expanded);
+  const [sources, destinations] = [indexBy("from", statements), indexBy("to", statements)];
+  const inside = (index: typeof sources, { module }: Address) =>
+    index.matching(instancePath({ module })).flatMap(({ children }) => children.flatMap((child) => child.all()));
+  const isPiecemeal = ({ address }: StoredObject, instance: Instance | undefined) => {
+    if (!instance || !isContents(address) || formatAddress(address) === instance.id) return false;
+    const arriving = new Set(inside(destinations, instance.address));
+    return inside(sources, address).some((statement) => arriving.has(statement));
+  };
+  return {
+    ...comparison,
+    pairs: comparison.pairs.filter(({ object, instance }) => !isPiecemeal(object, instance)),
+    questions: comparison.questions.filter(({ object, candidates }) => !isPiecemeal(object, candidates[0]?.instance)),
+  };
 }
 
 /** The blocks of a module and of those that it calls, each with how it repeats. */

@@ -110,20 +110,26 @@ function carried(base: Evaluation, history: History, expanded: ExpandedConfig): 
   });
 }
 
-function vanishedOf(
+/** What is no longer declared. Where blocks take members out of it, nothing shows whether they are all that it had. */
+function departuresOf(
   before: readonly Carried[],
   { evaluator, answers }: Analysis,
   expanded: ExpandedConfig,
-): Vanished[] {
+): Suspicion {
   const removalOf = removalsOf(evaluator.root, expanded.engine);
   const answered = new Set(answers.flatMap(({ kind, from }) => (kind === "destroy" ? from : [])));
   const sources = indexBy("from", statementsOf(expanded));
-  return before.flatMap(({ address, path, end }) => {
-    const emptied = sources.matching(path).some(({ children }) => children.length > 0);
+  const suspects: Suspect[] = [];
+  const vanished: Vanished[] = [];
+  for (const { address, path, end, needs } of before) {
     const removal = removalOf(addressAt(end));
-    const gone = declarationsOf(expanded).has(end) === false && !emptied && removal !== "forgotten";
-    return gone ? { address, confirmed: removal !== undefined || answered.has(formatAddress(address)) } : [];
-  });
+    if (declarationsOf(expanded).has(end) !== false || removal === "forgotten") continue;
+    const confirmed = removal !== undefined || answered.has(formatAddress(address));
+    const doubt = "blocks move some of its objects, and it may have others";
+    if (!sources.matching(path).some(({ children }) => children.length > 0)) vanished.push({ address, confirmed });
+    else if (!confirmed) suspects.push({ address, unknown: "base", needs, isNew: false, mayGain: false, doubt });
+  }
+  return { suspects, vanished };
 }
 
 function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedConfig): Suspicion {
@@ -143,7 +149,7 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
   const unknownBefore = groupBy(before, ({ end }) => configAddress(addressAt(end)));
   const unknownNow = byBlock(evaluation.unexpanded.values());
   const attended = destinationsOfNewBlocks(statements, baseConfig.evaluation.expanded);
-  const vanished = project.stateless ? vanishedOf(before, analysis, mended) : [];
+  const { vanished, suspects: emptied } = departuresOf(project.stateless ? before : [], analysis, mended);
 
   const changeOf = (block: string) => {
     const change = changes.get(block);
@@ -207,7 +213,7 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
       rekeyed: !attended.has(block),
     });
   }
-  return { suspects: [...suspects, ...inner.values()], vanished };
+  return { suspects: [...suspects, ...inner.values(), ...emptied], vanished };
 }
 
 /** What the comparison for every input takes for moved or asks about, and has no block for. */

@@ -11,6 +11,7 @@ import {
   formatAddress,
   groupBy,
   isContents,
+  keyedBy,
   type StoredObject,
   stepsOf,
 } from "../../model/index.ts";
@@ -34,16 +35,30 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
   const { analysis } = context;
   const { project, evaluator, label } = analysis;
   const { suspects, vanished } = suspicionOf(analysis, context.mended);
-  const objects = groupBy(undetermined, (address) => addressOf(address).resource?.type ?? "");
+  const homeOf = likeliestHomes(context, suspects);
+  const housed = groupBy(
+    [
+      ...new Set([
+        ...undetermined,
+        ...vanished.flatMap(({ address, confirmed }) => (confirmed ? [] : formatAddress(address))),
+      ]),
+    ],
+    homeOf,
+  );
+  const objects = groupBy(
+    undetermined.filter((address) => !homeOf(address)),
+    (address) => addressOf(address).resource?.type ?? "",
+  );
+  const homeless = vanished.filter(({ address }) => !homeOf(formatAddress(address)));
   const blocks = new Map<string, string[]>();
   const unrelated = unrelatedSwitches(analysis);
-  for (const { address, confirmed } of vanished) {
+  for (const { address, confirmed } of homeless) {
     const mayHaveMoved = !confirmed && !unrelated.has(configAddress(address));
     const kinds = project.baseConfig && mayHaveMoved ? kindsOf(project.baseConfig.evaluator.root, address, true) : [];
     for (const kind of kinds) if (kind !== ANY_TYPE) append(blocks, kind, formatAddress(address));
   }
 
-  const opaque = vanished.flatMap(({ address, confirmed }) =>
+  const opaque = homeless.flatMap(({ address, confirmed }) =>
     confirmed || address.resource || moduleAt(project.baseConfig?.evaluator.root, address)
       ? []
       : { addresses: [formatAddress(address)], mayBe: likelyContentsOf(analysis, address) },
@@ -64,7 +79,8 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
     );
     const isFree = suspect.isNew && !destinations.has(configAddress(address));
     const calls = isFree ? opaque.filter(({ addresses, mayBe }) => !listed.has(addresses) && mayBe(address)) : [];
-    const held = [...ofKind, ...calls.map(({ addresses }) => addresses)];
+    const own = housed.get(suspect);
+    const held = [...(own ? [own] : []), ...ofKind, ...calls.map(({ addresses }) => addresses)];
     if (held.length === 0 && !doubt) continue;
     // Each object is listed once, or many blocks and many objects would multiply.
     const addresses = [...new Set(held.flatMap((list) => (listed.has(list) ? [] : list)))];
@@ -75,7 +91,8 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
     const change = [configAddress(address), ...spelling, ...spellingOf(analysis, address)];
     const [first] = held[0] ?? [];
     const risk =
-      first && `may now ${ofKind.length > 0 ? "contain" : "be part of what was"} ${andOthers(first, addresses.length)}`;
+      first &&
+      `may now ${own || ofKind.length > 0 ? "contain" : "be part of what was"} ${andOthers(first, addresses.length)}`;
     const command = addresses.length > 0 ? confirmingCommand(context, addresses) : undefined;
     const remedy = remedyFor(suspect, analysis);
     findings.push(
@@ -101,6 +118,22 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
     })),
   ];
   return { findings, deleted: deleted.filter(({ address }) => !claimed.has(address)) };
+}
+
+/** Tells the block that something has most likely gone into: its first candidate, or else its own. No other need answer for it. */
+function likeliestHomes(
+  { questions }: CheckContext,
+  suspects: readonly Suspect[],
+): (address: string) => Suspect | undefined {
+  const gaining = keyedBy(
+    suspects.filter(({ mayGain }) => mayGain),
+    ({ address }) => configAddress(address),
+  );
+  const firsts = new Map(questions.map(({ from, candidates: [best] }) => [from, best?.to]));
+  return (address) =>
+    stepsOf(addressOf(firsts.get(address) ?? address))
+      .flatMap((step) => gaining.get(configAddress(step)) ?? [])
+      .at(-1);
 }
 
 /** The resources behind an unknown switch that the comparison for every input finds no new block for, nor asks about. */

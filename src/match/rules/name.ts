@@ -2,7 +2,7 @@ import { type Assessment, pathsOf } from "../../compare/index.ts";
 import { only } from "../../model/index.ts";
 import { isOwnName, isTag } from "../../schema/index.ts";
 import { isFree } from "../entries.ts";
-import { isRewording, marksSuccessor } from "../likeness.ts";
+import { isRewording, keepsLastLabel, marksSuccessor } from "../likeness.ts";
 import { agreedName, keepsNameAndPlace } from "../name-and-place.ts";
 import { isChosenValue } from "../weights.ts";
 import { heldByConsumers } from "./consumers.ts";
@@ -30,12 +30,13 @@ export const byName = eachAlone((matching, target) => {
   // Nothing keeps two objects from having one tag, or one owner.
   const proved = isOwnName(path, from.resource.type)
     ? isReworded ||
+      keepsLastLabel(from, to) ||
       isHeld ||
       wentAlong ||
       isInPlace ||
       mostlyStands(assessment) ||
       matching.patterns.hasChange(old, target)
-    : (isReworded || wentAlong) && (isHeld || !isTag(path));
+    : (isReworded || wentAlong || (isInPlace && !isTag(path))) && (isHeld || !isTag(path));
   return proved && !marksSuccessor(from, to)
     ? { target, old, level: "name", evidence: agreeing(assessment) }
     : undefined;

@@ -134,7 +134,7 @@ function isListed(
 /** With no state, an address that is as good as unchanged carries its object through edits, as an unchanged one does. */
 export const byLabel: Rule = (matching, targets) => {
   if (!matching.objects[0]?.object.declared) return [];
-  const labelOf = (address: ResourceAddress) => `${address.resource.type} ${spellingOf(address)}`;
+  const labelOf = (address: ResourceAddress) => `${address.resource.type} ${spellingOf(address.resource)}`;
   const objects = groupBy(matching.objects.filter(isFree), ({ address }) => labelOf(address));
   const instances = groupBy(matching.freeInstances(), ({ instance }) => labelOf(instance.address));
   return targets.flatMap((target): Claim[] => {

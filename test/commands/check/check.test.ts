@@ -253,6 +253,21 @@ describe("findings against a base", () => {
     expect((await sinceBase(before, after)).rules).toEqual(["unevaluated-block"]);
   });
 
+  test("each new call answers only for the one that it most likely was", async () => {
+    const calls = (name) =>
+      ["dev", "prod"]
+        .map((stage) => registry(`${name}_${stage}`, `name = "${name}-${stage}"`).replace(/acme\/\w+/, "acme/stack"))
+        .join("");
+    const { findings } = await sinceBase(calls("search"), calls("finder"));
+    expect(findings.map(({ addresses }) => addresses)).toEqual([["module.search_dev"], ["module.search_prod"]]);
+  });
+
+  test("a registry module that is wrapped in a call of its own name gets no block, and fails", async () => {
+    const after = { "main.tf": local("vpc", "wrapper"), "wrapper/main.tf": registry("vpc", 'name = "acme-main"') };
+    const { rules, moves } = await sinceBase(registry("vpc", 'name = "acme-main"') + registry("dns"), after);
+    expect([moves, [...new Set(rules)]]).toEqual([[], ["unevaluated-block"]]);
+  });
+
   const found = (filter) =>
     `data "aws_subnets" "s" {\ntags = { tier = "${filter}" }\n}\n${each("a", "toset(data.aws_subnets.s.ids)")}`;
   const subnets = (count) => counted("a", count) + registry("vpc", "ids = aws_s3_bucket.a[*].id");
@@ -260,6 +275,8 @@ describe("findings against a base", () => {
   // biome-ignore format: a table
   test.each([
     ["a registry module has another version", registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"')],
+    ["a registry module gains a count, and its members are moved one by one", registry("vpc"), registry("vpc", "count = 1") + moved("module.vpc.aws_vpc.this", "module.vpc[0].aws_vpc.this")],
+    ["a registry module goes, and a block takes one of its members out", registry("vpc"), bucket("a") + moved("module.vpc.aws_s3_bucket.this", "aws_s3_bucket.a")],
     ["a registry module's list shifts", registry("vpc", 'zones = ["b", "c"]'), registry("vpc", 'zones = ["a", "b", "c"]')],
     ["a registry module's switch is set", registry("vpc"), registry("vpc", "ignore_ami_changes = true")],
     ["a registry module reads a file that changed", { "main.tf": yaml, "zones.yaml": "[a]" }, { "zones.yaml": "[b, a]" }],
