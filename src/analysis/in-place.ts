@@ -14,6 +14,7 @@ import {
 import type { Matcher } from "./pairing.ts";
 
 // A block that is renamed along with its object keeps no value that would tell. It does keep its place in the file.
+// That is worth a question, but proves nothing: no move depends on the order of blocks.
 
 type Block = Resource | ModuleCall;
 

@@ -74,6 +74,7 @@ const VETOES: readonly (readonly [Doubt, (subject: Subject) => boolean])[] = [
 export function refusal(matching: Matching, claim: Claim): Doubt | undefined {
   const pool = matching.poolOf(claim.target);
   const assessment = pool.assessGroup(pool.groupOf(claim.target), claim.old);
+  // Claims come in several shapes, and a spread of them is slow at this rate.
   const { target, old, level, evidence, shifted } = claim;
   const subject = { target, old, level, evidence, shifted, matching, pool, assessment };
   return VETOES.find((veto) => veto[1](subject))?.[0];

@@ -74,7 +74,9 @@ export function followsParent(matching: Matching, old: OldObject, { agreements }
   if (!old.object.declared) return false;
   const hasMoved = (id: string) => {
     const parent = byOldAddress(matching).get(id);
-    return parent?.pairedWith !== undefined && parent.pairedWith !== parent.atAddress;
+    if (!parent?.pairedWith) return false;
+    // It is the same question once the parent's block is written.
+    return parent.pairedWith !== parent.atAddress || blockOf(parent.object.address) !== blockOf(parent.address);
   };
   return agreements.some(
     (found) =>

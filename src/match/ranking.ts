@@ -13,6 +13,7 @@ import {
 import { type Group, isFree, type NewInstance, type OldObject } from "./entries.ts";
 import { closeness, likeness } from "./likeness.ts";
 import { byPosition, type Matching } from "./matching.ts";
+import { agreedName } from "./name-and-place.ts";
 import { blockOf, keysOf } from "./patterns.ts";
 import { isPlausible } from "./plausible.ts";
 import type { Pool } from "./pool.ts";
@@ -104,6 +105,7 @@ export function listOptions(matching: Matching): Listings {
         weight +
         (target === old.atAddress ? 0.4 : matching.patterns.hasChange(old, target) ? 0.3 : 0) +
         (target === old.inPlace ? 1 : 0) +
+        (old.object.declared && agreedName(old, assessment) ? 1 : 0) +
         0.5 * sharedDependencies(target, old) +
         (old.object.declared && !assessment.clean ? nearness(assessment) + alike : 0.25 * alike);
       return { old, target, assessment, weight, score };

@@ -753,15 +753,20 @@ test.each([
   );
 });
 
-test("the policy of an owner is moved if it is rewritten in place", async () => {
-  const code = (label, action) =>
-    block("acme_bucket.logs", 'name = "logs"') +
-    block(
-      `acme_bucket_policy.${label}`,
-      "bucket = acme_bucket.logs.id",
-      `policy = jsonencode({ Action = "${action}" })`,
-    );
-  expect(await compared(code("allow_cdn", "read"), code("allow_uploads", "write"))).toEqual(
-    moved({ "acme_bucket_policy.allow_cdn": "acme_bucket_policy.allow_uploads" }),
+test("of two edited candidates, the one that keeps the name is offered first", async () => {
+  const app = (label, name, tier) => block(`acme_app.${label}`, `name = "${name}"`, `region = "${tier}"`);
+  const after = app("a_web", "birth", "north") + app("b_web", "birch", "east");
+  expect(await compared(app("web", "birch", "north"), after)).toEqual(asked({ "acme_app.web": "acme_app.b_web" }));
+});
+
+test("the only child of a renamed parent is still asked about once the parent has its block", async () => {
+  const code = (parent, label, name) =>
+    block(`acme_network.${parent}`, 'name = "backbone"') +
+    block(`acme_app.${label}`, `name = "${name}"`, `network_id = acme_network.${parent}.id`);
+  const [before, after] = [code("main", "shop", "storefront"), code("shared", "web", "public-site")];
+  const firsts = { "acme_app.shop": "acme_app.web" };
+  expect((await compared(before, after)).firsts).toEqual(firsts);
+  expect(await compared(before, `${after}moved {\nfrom = acme_network.main\nto = acme_network.shared\n}\n`)).toEqual(
+    asked(firsts),
   );
 });

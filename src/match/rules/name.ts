@@ -26,17 +26,15 @@ export const byName = eachAlone((matching, target) => {
   const isReworded = isRewording(from, to);
   const isHeld = heldByConsumers(matching, target).has(old);
   const wentAlong = matching.patterns.hasOthersAlong(old, target);
-  const isInPlace = old.inPlace === target;
   // Nothing keeps two objects from having one tag, or one owner.
   const proved = isOwnName(path, from.resource.type)
     ? isReworded ||
       keepsLastLabel(from, to) ||
       isHeld ||
       wentAlong ||
-      isInPlace ||
       mostlyStands(assessment) ||
       matching.patterns.hasChange(old, target)
-    : (isReworded || wentAlong || (isInPlace && !isTag(path))) && (isHeld || !isTag(path));
+    : (isReworded || wentAlong) && (isHeld || !isTag(path));
   return proved && !marksSuccessor(from, to)
     ? { target, old, level: "name", evidence: agreeing(assessment) }
     : undefined;
