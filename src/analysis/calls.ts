@@ -17,15 +17,17 @@ import { applyExistingBlocks } from "./prior-instances.ts";
 // With no state, a resource that reads a module which is not installed knows only the call's address. So when calls
 // change their addresses, they are matched along with the resources, and each tells of the other.
 
-/** Matches the changed calls too, and gives the rest as if their outputs had been known all along. */
+/**
+ * Matches the changed calls too, and gives the rest as if their outputs had been known all along. The calls' own blocks
+ * come from the comparison for every input.
+ */
 export function matchWithCalls(
   evaluation: Evaluation,
   root: ModuleNode,
   match: Matcher,
-): Pick<Pairing, "evaluation" | "proposal" | "calls"> {
+): Pick<Pairing, "evaluation" | "proposal"> {
   const { gone = [], added = [] } = evaluation.changedCalls ?? {};
-  if (added.length === 0)
-    return { evaluation, proposal: match({ ...evaluation, objects: [] }), calls: { pairs: [], questions: [] } };
+  if (added.length === 0) return { evaluation, proposal: match({ ...evaluation, objects: [] }) };
 
   const homes = new Map(added.map(({ id, address }) => [id, address]));
   const objects = applyExistingBlocks({ ...EMPTY_STATE, objects: gone }, root, evaluation.expanded).filter(
@@ -33,9 +35,8 @@ export function matchWithCalls(
   );
   const found = match({ ...evaluation, objects, instances: [...evaluation.instances, ...added] });
   const isCall = ({ object }: Pair | Question) => isContents(object.address);
-  const calls = { pairs: found.pairs.filter(isCall), questions: found.questions.filter(isCall) };
 
-  for (const { instance, object } of calls.pairs) homes.set(instance.id, object.address);
+  for (const { instance, object } of found.pairs.filter(isCall)) homes.set(instance.id, object.address);
   const outputOf = (reference: Reference) => {
     const home = homes.get(reference.instance);
     return home ? attributeOf(home, reference.path) : reference;
@@ -57,5 +58,5 @@ export function matchWithCalls(
     ),
     candidates: new Set([...found.candidates].flatMap((instance) => instances.get(instance) ?? [])),
   };
-  return { evaluation: { ...evaluation, instances: [...instances.values()] }, proposal, calls };
+  return { evaluation: { ...evaluation, instances: [...instances.values()] }, proposal };
 }

@@ -12,8 +12,6 @@ export interface Pairing {
   readonly evaluation: Evaluation;
   readonly priorInstances: readonly PriorInstance[];
   readonly proposal: Proposal;
-  /** What became of the calls of modules that are not installed, where they left their addresses. */
-  readonly calls: Pick<Proposal, "pairs" | "questions">;
   /** What the evaluation was told of references. */
   readonly lookup: (reference: Reference) => Value;
 }
@@ -68,7 +66,7 @@ export function pairUp(project: Project, { evaluator, variables, sides: first }:
   for (let sides = first; ; sides = sidesOf(project, evaluator, variables, lookup)) {
     const { priorInstances } = sides;
     const fates = groupBy(priorInstances, ({ fate }) => fate);
-    const { evaluation, proposal, calls } = matchWithCalls(sides.evaluation, evaluator.root, (input) =>
+    const { evaluation, proposal } = matchWithCalls(sides.evaluation, evaluator.root, (input) =>
       match({ ...input, objects: [...(fates.get("open") ?? []), ...input.objects], forgotten: fates.get("forgotten") }),
     );
 
@@ -76,6 +74,6 @@ export function pairUp(project: Project, { evaluator, variables, sides: first }:
     const awaited = new Set(needs.flatMap(({ kind, name }) => (kind === "resource" && !known.has(name) ? [name] : [])));
     const helps = proposal.pairs.some(({ instance }) => awaited.has(instance.id));
     if (helps) for (const { instance, object } of proposal.pairs) known.set(instance.id, object);
-    if (!helps) return { evaluation, priorInstances, proposal, calls, lookup };
+    if (!helps) return { evaluation, priorInstances, proposal, lookup };
   }
 }

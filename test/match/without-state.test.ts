@@ -770,3 +770,11 @@ test("the only child of a renamed parent is still asked about once the parent ha
     asked(firsts),
   );
 });
+
+test("a grant is asked about if who holds it may have changed", async () => {
+  const grant = (label, member) =>
+    block(`acme_iam_member.${label}`, 'role = "roles/sql.editor"', 'project = "acme-data"', `member = ${member}`);
+  const before = block("acme_account.backup", 'name = "db-backup"') + grant("db_backup", "acme_account.backup.email");
+  const after = `data "acme_account" "backup" {\nname = "backup-db"\n}\n${grant("backup_db", "data.acme_account.backup.email")}`;
+  expect(await compared(before, after)).toEqual(asked({ "acme_iam_member.db_backup": "acme_iam_member.backup_db" }));
+});

@@ -11,7 +11,7 @@ import {
   scalarString,
   take,
 } from "../../model/index.ts";
-import { isConstant, isDescriptive, isName, isPointer, isTag } from "../../schema/index.ts";
+import { isConstant, isDescriptive, isJoin, isName, isPointer, isTag } from "../../schema/index.ts";
 import type { Claim } from "../accept.ts";
 import { isFree, type NewInstance, type OldObject } from "../entries.ts";
 import { isNamesake, isRewording } from "../likeness.ts";
@@ -95,7 +95,7 @@ function keepsName(pool: Pool, { target, old }: Option): boolean {
 
 function weighsMore(pool: Pool, ours: Option, theirs: Option): boolean {
   const edited = pathsOf(ours.assessment.conflicts.filter(({ path }) => isDescriptive(path)));
-  const setsApart = (conflict: Conflict) => tellsApart(conflict) && !edited.includes(conflict.path.join("."));
+  const setsApart = (conflict: Conflict) => tellsApart(conflict, ours.old) && !edited.includes(conflict.path.join("."));
   if (theirs.assessment.conflicts.some(setsApart) && !isNamed(theirs.assessment)) return true;
   const weigh = ({ assessment }: Option) => agreementWeight(pool, assessment) - conflictWeight(pool, assessment);
   const lead = weigh(ours) - weigh(theirs);
@@ -103,11 +103,11 @@ function weighsMore(pool: Pool, ours: Option, theirs: Option): boolean {
   return namesTell ? lead >= 0 : lead > LEAD * agreementWeight(pool, ours.assessment);
 }
 
-/** Two values that no input makes equal, or anything that names the object or says what it is attached to. */
-function tellsApart(conflict: Conflict): boolean {
+/** Two values that no input makes equal, or anything that names the object or says what it is attached to or joins. */
+function tellsApart(conflict: Conflict, { type }: OldObject): boolean {
   const { kind, path, byInputs } = conflict;
   if (kind === "presence" || kind === "expression") return false;
-  return !byInputs || isName(conflict.path) || isPointer(path);
+  return !byInputs || isName(path) || isPointer(path) || (isJoin(type) && !isDescriptive(path) && !isTag(path));
 }
 
 function isNamed({ agreements, conflicts }: Assessment): boolean {
@@ -131,7 +131,8 @@ function resembles(matching: Matching, option: Option): boolean {
     reworded && telling.some(({ path }) => isPointer(path)) && conflicts.every(({ path }) => isDescriptive(path));
   const isExcused = ({ path }: Conflict) => (named && isTag(path)) || (isRedescribed && isDescriptive(path));
   // Both versions are configuration, so what is ignored was edited all the same.
-  if ([...conflicts, ...ignored].some((conflict) => tellsApart(conflict) && !isExcused(conflict))) return false;
+  if ([...conflicts, ...ignored].some((conflict) => tellsApart(conflict, option.old) && !isExcused(conflict)))
+    return false;
   const agreesThroughout = conflicts.length + blind.length === 0 && agreements.length > 0;
   if (agreesThroughout && keepsName(matching.poolOf(option.target), option)) return true;
   if (reworded) return pathsOf(telling).length >= Math.max(1, edited);
