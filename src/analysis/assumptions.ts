@@ -112,7 +112,7 @@ export function guessesBehindKeys(project: Project, root: ModuleNode, address: R
   );
 }
 
-/** Whether a resource, or a call around it, has no instances, and might have some under an input that was not given. */
+/** Whether a resource, or a call around it, has no instances, and might have some in another workspace, or under an input that was not given. */
 export function isOffByDefault(
   project: Project,
   root: ModuleNode,
@@ -120,7 +120,9 @@ export function isOffByDefault(
   address: ResourceAddress,
 ): boolean {
   const isOff = stepsOf(address).some((step) => expansionAt(expanded, step)?.keys?.size === 0);
-  return isOff && guessesBehindKeys(project, root, address).length > 0;
+  // No file lists all the workspaces that there are.
+  const mayDiffer = ({ kind, name }: Need) => kind === "workspace" || !isGiven(project.assignments, name);
+  return isOff && [...inputsBehindKeys(root, address)].some(mayDiffer);
 }
 
 /** Where a string picks an entry of a table in the root's locals, another of its keys. Any other text would only break the lookup. */

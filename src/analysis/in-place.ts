@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { type ModuleCall, type ModuleNode, type Resource, sourceText } from "../config/index.ts";
+import { meaningOf } from "../hcl/index.ts";
 import { wordsOfName } from "../match/index.ts";
 import {
   append,
@@ -55,17 +56,16 @@ function looselyKeyed(address: ResourceAddress): string {
   return configAddress(address) + JSON.stringify(keys);
 }
 
-/** The new names of a module's blocks, where as many of one type or source went and came between the same neighbours. */
+/** The new names of a module's blocks, where some of one type or source went and others came between the same neighbours. */
 function renamings(was: ModuleNode, is: ModuleNode): Map<string, string> {
   if (was.module === is.module) return new Map();
   const [older, newer] = [blocksOf(was), blocksOf(is)];
   const added = unsharedByPlace(newer, older);
   const pairs = [...unsharedByPlace(older, newer)].flatMap(([place, gone]) => {
-    const successors = added.get(place) ?? [];
-    return successors.length === gone.length ? gone.map((block, at) => renaming(block, successors[at]?.name)) : [];
+    return aligned(gone, added.get(place) ?? []);
   });
 
-  // What merely takes another's place shares no word with it, or only those that its neighbours use too.
+  // What merely takes another's place has other arguments, and shares only words that its neighbours use too.
   const shared = new Set(newer.map(idOf));
   const conventions = groupBy(
     older.filter((block) => shared.has(idOf(block))),
@@ -73,25 +73,51 @@ function renamings(was: ModuleNode, is: ModuleNode): Map<string, string> {
   );
   const wordsOf = memoize((blocks: Block[]) => new Set(blocks.flatMap(({ name }) => wordsOfName(name))));
   const alike = groupBy(pairs, ({ change }) => change);
-  const isRenaming = ({ block, kept, change }: Renaming) =>
+  const isRenaming = ({ block, successor, kept, change }: Renaming) =>
+    isMostlyUnedited(block, successor) ||
     kept.some((word) => !wordsOf(conventions.get(kindOf(block)) ?? []).has(word)) ||
     (kept.length > 0 && new Set(alike.get(change)?.map((other) => other.block.name)).size > 1);
-  return new Map(pairs.filter(isRenaming).map(({ block, name }) => [idOf(block), name]));
+  return new Map(pairs.filter(isRenaming).map(({ block, successor }) => [idOf(block), successor.name]));
 }
 
 interface Renaming {
   readonly block: Block;
-  readonly name: string;
+  readonly successor: Block;
   readonly kept: readonly string[];
   /** The words that go and those that come. */
   readonly change: string;
 }
 
-function renaming(block: Block, name = ""): Renaming {
-  const [before, after] = [wordsOfName(block.name), wordsOfName(name)];
+function renaming(block: Block, successor: Block): Renaming {
+  const [before, after] = [wordsOfName(block.name), wordsOfName(successor.name)];
   const kept = before.filter((word) => after.includes(word));
   const change = [before, after].map((words) => words.filter((word) => !kept.includes(word))).join("\n");
-  return { block, name, kept, change };
+  return { block, successor, kept, change };
+}
+
+/** Among more new blocks than this, one is sought only so far ahead. */
+const MAX_SKIPPED = 32;
+
+/** Keeps the order. Where more came than went, each takes the next one that keeps the most of its words. */
+function aligned(gone: readonly Block[], added: readonly Block[]): Renaming[] {
+  let next = 0;
+  return gone.flatMap((block, at) => {
+    const spare = Math.min(added.length - next - (gone.length - at), MAX_SKIPPED);
+    const options = added.slice(next, next + 1 + Math.max(0, spare)).map((other) => renaming(block, other));
+    const [best] = options.toSorted((a, b) => b.kept.length - a.kept.length);
+    if (!best || (spare < 0 && best.kept.length === 0)) return [];
+    next += options.indexOf(best) + 1;
+    return best;
+  });
+}
+
+/** Fewer arguments than this are the same in many unrelated blocks. */
+const MANY_ARGUMENTS = 8;
+
+function isMostlyUnedited({ origin: before }: Block, { origin: after }: Block): boolean {
+  const [was, is] = [before.block.body.arguments, after.block.body.arguments];
+  const same = [...was].filter(([name, { value }]) => meaningOf(value) === meaningOf(is.get(name)?.value)).length;
+  return same >= MANY_ARGUMENTS && 4 * same >= 3 * Math.max(was.size, is.size);
 }
 
 function kindOf(block: Block): string {

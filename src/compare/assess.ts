@@ -118,6 +118,7 @@ export function assess(
   const counts = ({ path }: Pick<ComparedValue, "path">) => !isIgnored(instance, path) && !isWaived(rules, path);
   const conflicts: Conflict[] = [];
   for (const conflict of all.conflicts) {
+    if (conflict.kind === "presence" && providers.isRepeated(conflict.path.join(), instance, args, object)) continue;
     if (isEquivalent(rules, conflict)) all.agreements.push({ ...conflict, strength: Strength.respelled });
     else if (counts(conflict)) conflicts.push(conflict);
   }

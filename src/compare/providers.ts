@@ -42,6 +42,13 @@ export class ProviderCheck {
     return stringsIn(settings).includes(text) || members(settings).some(mayHold);
   }
 
+  /** Whether an argument that only one of two configurations sets, such as `project`, repeats the other's provider. */
+  isRepeated(name: string, instance: Instance, args: Mapping, { declared, attributes }: StoredObject): boolean {
+    const was = attributes.entries.get(name) ?? declared?.providerSettings?.entries.get(name);
+    const is = args.entries.get(name) ?? this.#settings.get(instance.provider)?.entries.get(name);
+    return declared !== undefined && typeof was === "string" && was === is;
+  }
+
   /** Whether an object whose configuration is not known, as in a plan, may have had one that differs. */
   mayDiffer(instance: Instance, stored: StoredObject): boolean {
     if (stored.provider !== undefined) return false;

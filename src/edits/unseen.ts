@@ -1,5 +1,5 @@
 import { type Analysis, isOffByDefault, movesOf, publishableBlocks, storedBlocks } from "../analysis/index.ts";
-import { configAddress, formatAddress, type Pair, type ReportedMove } from "../model/index.ts";
+import { configAddress, formatAddress, type Pair, type ReportedMove, withoutUnknownKeys } from "../model/index.ts";
 import { isDeclared, type PlacedBlock, simulate, withBlocks } from "../moves/index.ts";
 import type { Request } from "../project/index.ts";
 import { moveOf } from "./move-plan.ts";
@@ -46,7 +46,10 @@ export function unseenMoves(
   });
   const isStored = ({ object }: Pair) =>
     environments.some(({ project }) => storedBlocks(project.state).has(configAddress(object.address)));
-  const wholes = movesOf({ ...comparison, blocks, shipped: shipped.filter((pair) => !isStored(pair)) });
+  const wholes = movesOf(
+    { ...comparison, blocks, shipped: shipped.filter((pair) => !isStored(pair)) },
+    withoutUnknownKeys,
+  );
   const { label } = environments[0] ?? {};
   return { blocks, moves: [...ofObjects, ...wholes.map((move) => ({ ...move, ...label, via: "block" as const }))] };
 }

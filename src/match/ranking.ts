@@ -14,7 +14,7 @@ import { type Group, isFree, type NewInstance, type OldObject } from "./entries.
 import { closeness, likeness } from "./likeness.ts";
 import { byPosition, type Matching } from "./matching.ts";
 import { agreedName } from "./name-and-place.ts";
-import { blockOf, keysOf } from "./patterns.ts";
+import { blockOf, keysOf, moduleOf } from "./patterns.ts";
 import { isPlausible } from "./plausible.ts";
 import type { Pool } from "./pool.ts";
 import { heldByConsumers } from "./rules/consumers.ts";
@@ -104,8 +104,9 @@ export function listOptions(matching: Matching): Listings {
       const score =
         weight +
         (target === old.atAddress ? 0.4 : matching.patterns.hasChange(old, target) ? 0.3 : 0) +
-        (target === old.inPlace ? 1 : 0) +
-        (old.object.declared && agreedName(old, assessment) ? 1 : 0) +
+        (target === old.inPlace ? 0.75 : 0) +
+        (old.object.declared && agreedName(old, assessment) ? 1.5 : 0) +
+        (old.object.declared && moduleOf(old.address) === moduleOf(target.instance.address) ? 0.5 : 0) +
         0.5 * sharedDependencies(target, old) +
         (old.object.declared && !assessment.clean ? nearness(assessment) + alike : 0.25 * alike);
       return { old, target, assessment, weight, score };

@@ -7,7 +7,7 @@ import {
   Strength,
 } from "../compare/index.ts";
 import { formatKey, formatModule, memoize, only, type ResourceAddress } from "../model/index.ts";
-import { isConstant, isDescriptive, isName, isPointer, isPort, isTag, namesType } from "../schema/index.ts";
+import { isConstant, isDescriptive, isJoin, isName, isPointer, isPort, isTag, namesType } from "../schema/index.ts";
 import type { NewInstance, OldObject } from "./entries.ts";
 import { isNamesake, isRewording, wordsOfAddress, wordsOfName } from "./likeness.ts";
 import { mayKeepNameAndPlace } from "./name-and-place.ts";
@@ -28,6 +28,8 @@ function isAnotherDeclaration({ address: { resource } }: OldObject, { agreements
     (conflict) =>
       (conflict.kind === "text" || conflict.kind === "setting") && !conflict.byInputs && !isTag(conflict.path),
   );
+  const joinsAnother = (edit: Conflict) => edit.path.length === 1 && !isDescriptive(edit.path) && !hangsOnNew(edit);
+  if (isJoin(resource.type) && !exact.some(names) && edits.some(joinsAnother)) return true;
   if (exact.some(names) || (exact.some(isOwnName) && !edits.some(hangsOnNew))) return false;
   if (edits.some((edit) => names(edit) || isOwnName(edit))) return true;
 

@@ -217,7 +217,7 @@ export function parseAddress(text: string, { wildcards = false } = {}): Address 
 
 /** For an address that the report itself spelled. */
 export function addressOf(text: string): Address {
-  const address = parseAddress(text);
+  const address = parseAddress(text, { wildcards: true });
   if (!address) throw new Error(`${text} is not an address`);
   return address;
 }

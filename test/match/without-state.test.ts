@@ -778,3 +778,53 @@ test("a grant is asked about if who holds it may have changed", async () => {
   const after = `data "acme_account" "backup" {\nname = "backup-db"\n}\n${grant("backup_db", "data.acme_account.backup.email")}`;
   expect(await compared(before, after)).toEqual(asked({ "acme_iam_member.db_backup": "acme_iam_member.backup_db" }));
 });
+
+test.each([
+  ["the provider's", "acme-data", moved],
+  ["another", "acme-test", asked],
+])("an object that gains a project which is %s", async (_, project, expected) => {
+  const provider = 'provider "acme" {\nproject = "acme-data"\n}\n';
+  const account = (label, ...lines) => provider + block(`acme_account.${label}`, 'name = "runtime"', ...lines);
+  expect(
+    await compared(account("app_runtime", 'size = "s"'), account("runtime", 'size = "m"', `project = "${project}"`)),
+  ).toEqual(expected({ "acme_account.app_runtime": "acme_account.runtime" }));
+});
+
+test("a long block that is given other names in place is asked about", async () => {
+  const settings = Array.from({ length: 8 }, (_, at) => `option_${at} = true`);
+  const client = (name) => block(`acme_client.${name}`, `name = "${name}"`, ...settings);
+  expect(await compared(client("management"), client("dormant"))).toEqual(
+    asked({ "acme_client.management": "acme_client.dormant" }),
+  );
+});
+
+test("a grant of another role to the same member is another grant", async () => {
+  const grant = (label, role) =>
+    block(`acme_iam_member.${label}`, 'project = "acme-data"', 'member = "user:ana@example.com"', `role = "${role}"`);
+  const zone = block("acme_zone.main");
+  expect(
+    await compared(grant("photos", "roles/storage.viewer") + zone, zone + grant("audit", "roles/iam.reviewer")),
+  ).toEqual(moved({}));
+});
+
+test("a block that this workspace switches off is asked about, as another workspace may have it", async () => {
+  const rule = (label) =>
+    block(`acme_rule.${label}`, 'count = terraform.workspace == "live" ? 1 : 0', `name = "${label}"`);
+  expect(await compared(rule("daily_run"), rule("daily_import_run"), { workspace: "test" })).toEqual(
+    asked({ "acme_rule.daily_run": "acme_rule.daily_import_run" }),
+  );
+});
+
+test("a rename inside a call with unknown keys is a finding with its block", async () => {
+  const files = (label) => ({
+    "main.tf": `variable "apps" {}\n${call("app", "./app", "for_each = var.apps")}`,
+    "app/main.tf": block(`acme_queue.${label}`, 'name = "orders-queue"'),
+  });
+  const { moves, findings } = await check({
+    dir: asFolder(files("jobs")),
+    base: asFolder(files("q")),
+    environment: {},
+  });
+  expect(moves.map(({ from, to }) => [from, to])).toEqual([["module.app.acme_queue.q", "module.app.acme_queue.jobs"]]);
+  expect(findings.map(({ rule, fix }) => [rule, fix.blocks.file])).toEqual([["missing-move", "app/moved.tf"]]);
+});

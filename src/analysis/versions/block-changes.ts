@@ -1,4 +1,11 @@
-import { declarationOf, moduleAt, moduleNameOf } from "../../config/index.ts";
+import {
+  declarationOf,
+  isLocalSource,
+  type ModuleCall,
+  moduleAt,
+  moduleNameOf,
+  sourceText,
+} from "../../config/index.ts";
 import { type Keys, variesByElement } from "../../evaluate/index.ts";
 import {
   type Address,
@@ -125,7 +132,7 @@ function compareBlocks({ before, after }: SymbolicConfigs, was: Address, is: Add
   const releases = isHidden ? [releaseOf(before, was.module), releaseOf(after, is.module)] : [];
   if (releases[0] !== releases[1]) {
     // Another version of a module keeps most of its addresses, and another module hardly any.
-    const isAnother = nameOfModule(before, was) !== nameOfModule(after, is);
+    const isAnother = callsAnotherModule(callAt(before, was), callAt(after, is));
     const found: KeyChange = isAnother
       ? { kind: "shifted", reason: "it now calls another module" }
       : { kind: "unseen", reason: "its source or version has changed" };
@@ -146,9 +153,16 @@ function compareBlocks({ before, after }: SymbolicConfigs, was: Address, is: Add
   });
 }
 
-function nameOfModule({ root }: SymbolicConfig, address: Address): string {
+function callAt({ root }: SymbolicConfig, address: Address): ModuleCall | undefined {
   const call = declarationOf(root, address)?.block;
-  return call && "source" in call ? moduleNameOf(call) : "";
+  return call && "source" in call ? call : undefined;
+}
+
+/** Many modules are called `lambda`. One of the user's own that is only published keeps most of its inputs too. */
+function callsAnotherModule(was: ModuleCall | undefined, is: ModuleCall | undefined): boolean {
+  if (!was || !is || moduleNameOf(was) !== moduleNameOf(is)) return was !== is;
+  const kept = [...was.inputs.keys()].filter((name) => is.inputs.has(name));
+  return isLocalSource(sourceText(was)) !== isLocalSource(sourceText(is)) && 2 * kept.length < was.inputs.size;
 }
 
 /** Whether the user's own change to what decides the keys cannot be shown safe. */

@@ -125,7 +125,7 @@ function isLost({ after, expanded }: VersionComparison, { address, fate }: Prior
 }
 
 /** Each block as it reads from the top, with the evidence of a pair that it serves. */
-export function movesOf({ blocks, shipped, expanded }: VersionComparison): BlockMove[] {
+export function movesOf({ blocks, shipped, expanded }: VersionComparison, shown = (end: Address) => end): BlockMove[] {
   const dirs = new Map(expanded.modules.map(({ path, dir }) => [path.join("."), dir]));
   const instancesOf = new Map([[".", new Map<string, ModuleInstance>([["", []]])]]);
   const served = new Map<string, Pair[]>();
@@ -140,15 +140,15 @@ export function movesOf({ blocks, shipped, expanded }: VersionComparison): Block
   }
   const moves = blocks.flatMap(({ dir, block }) =>
     [...(instancesOf.get(dir)?.values() ?? [])].flatMap((home) => {
-      const fromTop = (end: Address) => formatAddress({ ...end, module: [...home, ...end.module] });
+      const fromTop = (end: Address) => ({ ...end, module: [...home, ...end.module] });
       const [from, to] = [fromTop(block.from), fromTop(block.to)];
-      const [first, ...others] = served.get(from) ?? served.get(to) ?? [];
+      const [first, ...others] = served.get(formatAddress(from)) ?? served.get(formatAddress(to)) ?? [];
       if (!first) return [];
       // The attributes of a module's many resources would say nothing in one list.
       const edited = block.from.resource || isContents(first.object.address) ? [first, ...others] : [];
       return {
-        from,
-        to,
+        from: formatAddress(shown(from)),
+        to: formatAddress(shown(to)),
         evidence: first.evidence,
         differing: [...new Set(edited.flatMap(({ differing }) => differing))],
       };
