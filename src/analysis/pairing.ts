@@ -2,6 +2,7 @@ import type { Evaluation } from "../evaluate/index.ts";
 import { readReference } from "../match/index.ts";
 import { groupBy, type Proposal, type Reference, type StoredObject, type Value } from "../model/index.ts";
 import { Evaluator, type Project } from "../project/index.ts";
+import { isOffByDefault } from "./assumptions.ts";
 import { matchWithCalls } from "./calls.ts";
 import { applyExistingBlocks, type PriorInstance } from "./prior-instances.ts";
 import type { TypeMatchInput } from "./successors.ts";
@@ -65,7 +66,13 @@ export function pairUp(project: Project, { evaluator, variables, sides: first }:
   };
   for (let sides = first; ; sides = sidesOf(project, evaluator, variables, lookup)) {
     const { priorInstances } = sides;
-    const fates = groupBy(priorInstances, ({ fate }) => fate);
+    // With no ID to speak against it, the user's block holds, though a default switches its destination off here.
+    const isSettled = ({ decided, address }: PriorInstance) =>
+      decided && project.stateless && isOffByDefault(project, evaluator.root, sides.evaluation, address);
+    const fates = groupBy(
+      priorInstances.filter((prior) => !isSettled(prior)),
+      ({ fate }) => fate,
+    );
     const { evaluation, proposal } = matchWithCalls(sides.evaluation, evaluator.root, (input) =>
       match({ ...input, objects: [...(fates.get("open") ?? []), ...input.objects], forgotten: fates.get("forgotten") }),
     );

@@ -828,3 +828,30 @@ test("a rename inside a call with unknown keys is a finding with its block", asy
   expect(moves.map(({ from, to }) => [from, to])).toEqual([["module.app.acme_queue.q", "module.app.acme_queue.jobs"]]);
   expect(findings.map(({ rule, fix }) => [rule, fix.blocks.file])).toEqual([["missing-move", "app/moved.tf"]]);
 });
+
+test("a block into an address that a default switches off is not overruled by a lookalike", async () => {
+  const group = (label, ...lines) =>
+    block(`acme_group.${label}`, ...lines, 'name = "etl-group"', 'vpc_id = "vpc-0a1b2c"');
+  const variable = 'variable "legacy" { default = false }\n';
+  const after =
+    variable +
+    group("etl_new", "size = 2") +
+    group("etl_old", "count = var.legacy ? 1 : 0") +
+    "moved {\nfrom = acme_group.etl\nto = acme_group.etl_old[0]\n}\n";
+  const report = await check({ dir: asFolder(after), base: asFolder(variable + group("etl")), environment: {} });
+  expect([report.findings, report.moves]).toEqual([[], []]);
+});
+
+test("a question about a block in a call that is switched off takes its answer", async () => {
+  const files = (label) => ({
+    "main.tf": `variable "apps" { default = {} }\n${call("app", "./app", "for_each = var.apps")}`,
+    "app/main.tf": block(`acme_pool.${label}`, `name = "${label}"`),
+  });
+  const [before, after] = [files("ca_pool"), files("root_ca_pool")];
+  const [from, to] = ["module.app[*].acme_pool.ca_pool", "module.app[*].acme_pool.root_ca_pool"];
+  expect(await compared(before, after)).toEqual(asked({ [from]: to }));
+  expect(await compared(before, after, { answers: [{ kind: "move", from, to }] })).toEqual(
+    moved({ "module.app.acme_pool.ca_pool": "module.app.acme_pool.root_ca_pool" }),
+  );
+  expect(await compared(before, after, { answers: [{ kind: "destroy", from }] })).toEqual(moved({}));
+});

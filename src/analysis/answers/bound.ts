@@ -1,4 +1,14 @@
-import { type Answer, entryOf, formatAddress, instancesById, isAnswered, memoize } from "../../model/index.ts";
+import {
+  type Answer,
+  entryOf,
+  formatAddress,
+  instancesById,
+  isAnswered,
+  memoize,
+  parseAddress,
+  stepsOf,
+  wholeOf,
+} from "../../model/index.ts";
 import type { Analysis } from "../analysis.ts";
 import type { PriorInstance } from "../prior-instances.ts";
 import { type Claim, claimFinder } from "./claims.ts";
@@ -55,10 +65,13 @@ export function isHeeded({ to, destination, entry }: Bound): boolean {
   return to.some((address) => destination && indexOf(destination).holders.get(formatAddress(address)) === entry.object);
 }
 
-/** With no state, a block whose instances were unknown or switched off has no objects here, and is answered for as a whole. */
+/** With no state, a block whose instances, or whose call's, were unknown or switched off has no objects here, and is answered for as a whole. */
 export function isAboutWholeBlock({ project, unseen }: Analysis, answer: Answer): boolean {
   const { unexpanded, expanded } = (project.stateless && project.baseConfig?.evaluation) || {};
-  const isEmpty = unexpanded?.has(answer.from) || expanded?.expansions.get(answer.from)?.keys?.size === 0;
+  const from = parseAddress(answer.from, { wildcards: true });
+  const isEmpty = (from ? stepsOf(from).flatMap((step) => [step, wholeOf(step)].map(formatAddress)) : []).some(
+    (id) => unexpanded?.has(id) || expanded?.expansions.get(id)?.keys?.size === 0,
+  );
   if (!isEmpty || answer.kind !== "move") return isEmpty && answer.kind === "destroy";
   return claimFinder(unseen?.pairs.filter(isAnswered) ?? [])(answer).length > 0;
 }

@@ -81,16 +81,17 @@ export function pairVersions(
   const settled = new Set(rekeyed.map(({ object }) => object));
   const found = [...pairs.values()].filter((pair) => !isFutile(pair));
   const doubts = doubtsAbout(found, configs);
+  const confirmed = new Set(ruled.flatMap(({ object, resolvedAnswer }) => (resolvedAnswer?.destroy ? object : [])));
   return {
     priorInstances,
-    confirmed: new Set(ruled.flatMap(({ object, resolvedAnswer }) => (resolvedAnswer?.destroy ? object : []))),
+    confirmed,
     pairs: [...found.filter((pair) => !doubts.has(pair)), ...rekeyed.filter((pair) => !isFutile(pair))],
     questions: [
       ...[...questions.values()].filter(({ object }) => !settled.has(object)),
       ...Array.from(doubts, ([pair, argument]) =>
         questionOf({ ...pair, differing: [argument, ...pair.differing] }, "edited"),
       ),
-    ],
+    ].filter(({ object }) => !confirmed.has(object)),
   };
 }
 

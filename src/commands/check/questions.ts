@@ -6,6 +6,7 @@ import {
   patternOf,
   type ReportedQuestion,
 } from "../../model/index.ts";
+import { isDeclared } from "../../moves/index.ts";
 import { describeDoubt } from "../../report/index.ts";
 import { andOthers, type CheckContext } from "./context.ts";
 import { placeOfAddress } from "./places.ts";
@@ -14,7 +15,7 @@ import { spellingOf } from "./waivers.ts";
 /** One finding for the questions that lead to one block for one reason. */
 export function questionFindings(context: CheckContext, questions: readonly ReportedQuestion[]): Finding[] {
   const groups = groupBy(questions, ({ reason, candidates: [best] }) => [best && patternOf(best.to), reason].join(" "));
-  const { priorInstances } = context.analysis.pairing;
+  const { priorInstances, evaluation } = context.analysis.pairing;
   const decided = new Set(
     priorInstances.flatMap(({ object, decided }) => (decided ? formatAddress(object.address) : [])),
   );
@@ -32,7 +33,13 @@ export function questionFindings(context: CheckContext, questions: readonly Repo
     const isOfBlock = alike.every((question) => decided.has(question.from));
     const open = alike.find((question) => !decided.has(question.from));
     // Which root an answer is about takes more words than a guess deserves.
-    const move = open && !context.analysis.scope.acrossRoots ? `${open.from}=${open.candidates[0]?.to}` : undefined;
+    const to = open?.candidates[0]?.to;
+    // An answer cannot name an instance that these inputs do not give.
+    const isAnswerable =
+      to &&
+      !context.analysis.scope.acrossRoots &&
+      (open.reason !== "assumed" || isDeclared(addressOf(to), evaluation.expanded));
+    const move = isAnswerable ? `${open.from}=${to}` : undefined;
     const summary = isOfBlock
       ? `${needs.length > 0 ? "Give that input, or correct" : "Correct"} the moved block.`
       : `${needs.length > 0 ? "Give that input, or answer" : "Answer"} ${answer}.`;

@@ -254,6 +254,18 @@ describe("findings against a base", () => {
     expect((await sinceBase(before, after)).rules).toEqual(["unevaluated-block"]);
   });
 
+  test("a call that may merge into another version of it can be let go", async () => {
+    const twin = (name, version, count) =>
+      registry(name, `version = "${version}"`, 'name = "acme-door"', count).replace(/acme\/\w+/, "acme/door");
+    const before =
+      REQUIRED + twin("old", "1.0.0", "count = var.on ? 0 : 1") + twin("door", "2.0.0", "count = var.on ? 1 : 0");
+    const after = REQUIRED + twin("door", "2.0.0", "") + moved("module.door[0]", "module.door");
+    const base = folderWith({ "main.tf": before });
+    const rules = async (answers) => (await checked(folderWith({ "main.tf": after }), { base, answers })).rules;
+    expect(await rules([])).toEqual(["unevaluated-block"]);
+    expect(await rules([{ kind: "destroy", from: "module.old" }])).toEqual([]);
+  });
+
   test("each new call answers only for the one that it most likely was", async () => {
     const calls = (name) =>
       ["dev", "prod"]
