@@ -21,6 +21,7 @@ import {
   type Mapping,
   type MissingInput,
   type ModuleInstance,
+  memoize,
   missing,
   object,
   type Reference,
@@ -180,6 +181,9 @@ export class ModuleScope implements Scope {
 
   call(call: ModuleCall): Expanded<CallInstance> {
     const node = this.node.children.get(call.name);
+    // Terraform refuses this whether or not anything reads the variable, so every evaluation has to.
+    const [lacking] = node ? missingInputsOf(node) : [];
+    if (lacking) refuseWithout(call, lacking);
     return cached(this.#calls, call, call.origin, () =>
       this.#expand<CallInstance>(
         call,
@@ -289,15 +293,22 @@ export class ModuleScope implements Scope {
       this.attempt(call.origin)(() => {
         const input = call.inputs.get(name);
         const value = variableValue(variable, input && evaluate(input, scope), this.host);
-        if (value !== undefined) return value;
-        throw new BlockError(
-          call.origin,
-          `module.${call.name} gives no value for its required variable "${name}".`,
-          "Set it in the call.",
-        );
+        return value === undefined ? refuseWithout(call, name) : value;
       }),
     );
   }
+}
+
+const missingInputsOf = memoize(({ module, caller }: ModuleNode) =>
+  [...module.variables].flatMap(([name, variable]) => (variable.default || caller?.call.inputs.has(name) ? [] : name)),
+);
+
+function refuseWithout({ origin, name }: ModuleCall, variable: string): never {
+  throw new BlockError(
+    origin,
+    `module.${name} gives no value for its required variable "${variable}".`,
+    "Set it in the call.",
+  );
 }
 
 /** A call as a body, in which its source counts as an argument. A version, also one inside the source, does not. */

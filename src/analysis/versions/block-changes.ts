@@ -158,11 +158,13 @@ function callAt({ root }: SymbolicConfig, address: Address): ModuleCall | undefi
   return call && "source" in call ? call : undefined;
 }
 
-/** Many modules are called `lambda`. One of the user's own that is only published keeps most of its inputs too. */
+/** A module of the user's own that is published keeps most of its inputs, and its name after some prefix. */
 function callsAnotherModule(was: ModuleCall | undefined, is: ModuleCall | undefined): boolean {
-  if (!was || !is || moduleNameOf(was) !== moduleNameOf(is)) return was !== is;
+  if (!was || !is) return was !== is;
+  const [before, after] = [`-${moduleNameOf(was)}`, `-${moduleNameOf(is)}`];
+  if (isLocalSource(sourceText(was)) === isLocalSource(sourceText(is))) return before !== after;
   const kept = [...was.inputs.keys()].filter((name) => is.inputs.has(name));
-  return isLocalSource(sourceText(was)) !== isLocalSource(sourceText(is)) && 2 * kept.length < was.inputs.size;
+  return !(before.endsWith(after) || after.endsWith(before)) || 2 * kept.length < was.inputs.size;
 }
 
 /** Whether the user's own change to what decides the keys cannot be shown safe. */

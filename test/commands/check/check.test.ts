@@ -281,6 +281,8 @@ describe("findings against a base", () => {
     expect([moves, [...new Set(rules)]]).toEqual([[], ["unevaluated-block"]]);
   });
 
+  const unset = (label) =>
+    `variable "name" {}\nvariable "on" { default = false }\n${block(`aws_s3_bucket.${label}`, "count = var.on ? 1 : 0", "bucket = var.name")}`;
   const found = (filter) =>
     `data "aws_subnets" "s" {\ntags = { tier = "${filter}" }\n}\n${each("a", "toset(data.aws_subnets.s.ids)")}`;
   const subnets = (count) => counted("a", count) + registry("vpc", "ids = aws_s3_bucket.a[*].id");
@@ -290,6 +292,8 @@ describe("findings against a base", () => {
     ["a registry module has another version", registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"')],
     ["a registry module gains a count, and its members are moved one by one", registry("vpc"), registry("vpc", "count = 1") + moved("module.vpc.aws_vpc.this", "module.vpc[0].aws_vpc.this")],
     ["a registry module goes, and a block takes one of its members out", registry("vpc"), bucket("a") + moved("module.vpc.aws_s3_bucket.this", "aws_s3_bucket.a")],
+    ["a local module is published under a longer name", { "main.tf": local("m", "vpc", "on = 1"), "vpc/main.tf": `variable "on" {}\n${bucket("a")}` }, registry("m", "on = 1").replace("acme/m", "acme/shared-vpc")],
+    ["a call lacks an input that only a block which is off reads, as at the base", { "main.tf": local("m", "child"), "child/main.tf": unset("a") }, { "child/main.tf": unset("b") }],
     ["a registry module's list shifts", registry("vpc", 'zones = ["b", "c"]'), registry("vpc", 'zones = ["a", "b", "c"]')],
     ["a registry module's switch is set", registry("vpc"), registry("vpc", "ignore_ami_changes = true")],
     ["a registry module reads a file that changed", { "main.tf": yaml, "zones.yaml": "[a]" }, { "zones.yaml": "[b, a]" }],
