@@ -36,7 +36,7 @@ import type { DataSources } from "./data-sources.ts";
 import { attempt, EvaluationError } from "./errors.ts";
 import { evaluate } from "./expression.ts";
 import { asOneValue } from "./limits.ts";
-import { providerSetting, resolveProvider } from "./providers.ts";
+import { aliasPassedTo, providerSetting, resolveProvider } from "./providers.ts";
 import { collect, givesKeys, type Repeat, repeats, SINGLE, tooManyInstances } from "./repetition.ts";
 import { type Host, type Namespace, type Scope, withSymbols } from "./scope.ts";
 import type { PossibleInstances } from "./symbolic/instances.ts";
@@ -259,7 +259,14 @@ export class ModuleScope implements Scope {
     const id = formatAddress(address);
     this.run.contents.set(id, () => {
       const inputs = evaluateBody(bodyOf(call), scope, this.attempt(call.origin));
-      return { address, id, provider: "", arguments: inputs, ignoreChanges: [], dependencies: [] };
+      return {
+        address,
+        id,
+        provider: aliasPassedTo(call, this, scope),
+        arguments: inputs,
+        ignoreChanges: [],
+        dependencies: [],
+      };
     });
     return this.run.supposition
       ? { kind: "unknown", form: "reference", instance: id, path: [] }

@@ -1,12 +1,13 @@
 import {
   allNodes,
+  type ModuleCall,
   type ModuleNode,
   type Origin,
   type Provider,
   type ProviderReference,
   type Repeatable,
 } from "../config/index.ts";
-import { formatKey, formatModule, type Mapping, providerName, type Value } from "../model/index.ts";
+import { formatKey, formatModule, localProviderName, type Mapping, providerName, type Value } from "../model/index.ts";
 import { type Attempt, evaluateBody } from "./body.ts";
 import type { Repeat } from "./repetition.ts";
 import { type Scope, withSymbols } from "./scope.ts";
@@ -40,6 +41,16 @@ export function resolveProvider({ node, caller }: ProviderScope, reference: stri
   const passed = passedProvider(node, reference);
   if (passed && caller && node.caller) return caller.module.provider(passed, caller.scope, node.caller.call.origin);
   return nameOf(node, reference) + (typeof key === "string" ? formatKey(key) : "");
+}
+
+/** The alias, if any, that a module which is not installed gets as a default configuration, from its call or from one around it. */
+export function aliasPassedTo(call: ModuleCall, module: ProviderScope, scope: Scope): string {
+  const names = new Set(call.providers.keys());
+  for (let outer = module.node.caller; outer; outer = outer.node.caller)
+    for (const name of outer.call.providers.keys()) names.add(name);
+  const defaults = [...names].filter((name) => !name.includes(".")).sort();
+  const passed = defaults.map((name) => module.provider(call.providers.get(name) ?? { name }, scope, call.origin));
+  return passed.find((provider) => localProviderName(provider).includes(".")) ?? "";
 }
 
 /** What a module's caller names the configuration that it passes or hands down for a reference, if it does. */

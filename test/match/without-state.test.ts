@@ -855,3 +855,15 @@ test("a question about a block in a call that is switched off takes its answer",
   );
   expect(await compared(before, after, { answers: [{ kind: "destroy", from }] })).toEqual(moved({}));
 });
+
+test("a call that is not installed does not move to where it gets another provider", async () => {
+  const providers = 'provider "acme" {\nregion = "eu"\n}\nprovider "acme" {\nalias = "peer"\nregion = "us"\n}\n';
+  const vpc = call("vpc", "acme/vpc/aws", 'name = "enclave-vpc"');
+  const after = (alias) => ({
+    "main.tf": providers + call("stack", "./stack", `providers = { acme = ${alias} }`),
+    "stack/main.tf": vpc,
+  });
+  const pair = { "module.vpc": "module.stack.module.vpc" };
+  expect(await compared(providers + vpc, after("acme"))).toEqual(moved(pair));
+  expect(await compared(providers + vpc, after("acme.peer"))).toEqual(asked(pair));
+});

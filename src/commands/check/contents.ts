@@ -19,8 +19,8 @@ import type { Address } from "../../model/index.ts";
 const MIN_TELLING_LENGTH = 6;
 const COMMON_WORDS = new Set(["module", "this", "main"]);
 
-/** Tells whether a new block takes over the call's package, its name, one of its values or one of its readers. */
-export function likelyContentsOf(analysis: Analysis, call: Address): (address: Address) => boolean {
+/** Tells whether a new block takes over the call's package, its name, one of its values or one of its readers. An old one can take only the last two. */
+export function likelyContentsOf(analysis: Analysis, call: Address): (address: Address, isNew: boolean) => boolean {
   const { project, evaluator } = analysis;
   const before = project.baseConfig?.evaluator.root;
   const gone = before && declarationOf(before, call);
@@ -40,17 +40,19 @@ export function likelyContentsOf(analysis: Analysis, call: Address): (address: A
     ),
   );
 
-  return (address) => {
+  return (address, isNew) => {
     const found = declarationOf(evaluator.root, address);
     if (!found) return false;
     const added = found.block;
     const isCall = "source" in added;
     const words = wordsOf(added.name);
     const kind = isCall ? [] : wordsOf(added.type).slice(1);
-    return (
+    const isLikeIt =
       (isCall && packageOf(added) === packageOf(block)) ||
       (label.length > 0 && label.every((word) => words.includes(word) || kind.includes(word))) ||
-      (kind.length > 0 && kind.every((word) => purpose.includes(word))) ||
+      (kind.length > 0 && kind.every((word) => purpose.includes(word)));
+    return (
+      (isNew && isLikeIt) ||
       literalsOf(added).some((value) => values.has(value)) ||
       (found.node.dir === node.dir && taken.has(isCall ? `module.${added.name}` : `${added.type}.${added.name}`))
     );

@@ -77,8 +77,10 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
         kinds.includes(kind) || (kinds.includes(ANY_TYPE) && !kind.startsWith(SOURCE)) ? [addresses] : [],
       ),
     );
-    const isFree = suspect.isNew && !destinations.has(configAddress(address));
-    const calls = isFree ? opaque.filter(({ addresses, mayBe }) => !listed.has(addresses) && mayBe(address)) : [];
+    const isFree = (suspect.isNew || (isOpaque && suspect.mayGain)) && !destinations.has(configAddress(address));
+    const calls = isFree
+      ? opaque.filter(({ addresses, mayBe }) => !listed.has(addresses) && mayBe(address, suspect.isNew))
+      : [];
     const own = housed.get(suspect);
     const held = [...(own ? [own] : []), ...ofKind, ...calls.map(({ addresses }) => addresses)];
     if (held.length === 0 && !doubt) continue;
@@ -92,7 +94,7 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
     const [first] = held[0] ?? [];
     const risk =
       first &&
-      `may now ${own || ofKind.length > 0 ? "contain" : "be part of what was"} ${andOthers(first, addresses.length)}`;
+      `may now ${own || ofKind.length > 0 || !suspect.isNew ? "contain" : "be part of what was"} ${andOthers(first, addresses.length)}`;
     const command = addresses.length > 0 ? confirmingCommand(context, addresses) : undefined;
     const remedy = remedyFor(suspect, analysis);
     findings.push(

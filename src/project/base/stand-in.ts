@@ -55,7 +55,10 @@ export function comparableTo(baseConfig: BaseConfig, now: Inputs, evaluation: Ev
   const added = gone.length > 0 ? callsOnlyIn(evaluation, baseConfig.evaluation).filter(wasKnown) : [];
   const symbolizer = symbolizerFor(baseConfig, now, new Set(added.map(({ id }) => id)));
   const changedCalls = {
-    gone: declaredObjects(symbolizerFor(baseConfig, now).instances(added.length > 0 ? gone : []), new Map()),
+    gone: declaredObjects(
+      symbolizerFor(baseConfig, now).instances(added.length > 0 ? gone : []),
+      baseConfig.evaluation.providers,
+    ),
     added: symbolizer.instances(added),
   };
   return { ...evaluation, unexpanded: new Map(blocks), instances: symbolizer.instances(instances), changedCalls };

@@ -244,6 +244,7 @@ describe("findings against a base", () => {
     ["a registry module goes, and a resource has one of its values", registry("vpc", 'name = "acme-logs"'), bucket("a")],
     ["a call has another module for its source", registry("a"), registry("a").replace("acme/vpc", "acme/network")],
     ["a local module gives way to a namesake with other inputs", { "main.tf": local("m", "vpc", "on = 1"), "vpc/main.tf": `variable "on" {}\n${bucket("a")}` }, registry("m", "cidr = 1").replace("acme/m", "acme/vpc")],
+    ["a registry module goes, and another's new version gets one of its values", registry("dns", 'topic = "build-events"') + registry("vpc", 'version = "1.0.0"'), registry("vpc", 'version = "2.0.0"', 'topic = "build-events"')],
     ["a registry module goes, and a resource has its name", registry("logs"), bucket("logs")],
     ["a registry module goes, and a resource of its kind comes", registry("net"), block("aws_vpc.a")],
     ["a registry module goes, and its reader reads a new resource", `${registry("vpc")}output "id" { value = module.vpc.id }`, `${bucket("a")}output "id" { value = aws_s3_bucket.a.id }`],
