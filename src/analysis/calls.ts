@@ -1,17 +1,18 @@
 import type { ModuleNode } from "../config/index.ts";
 import type { Evaluation } from "../evaluate/index.ts";
+import type { MatchInput } from "../match/index.ts";
 import {
   attributeOf,
   formatAddress,
   isContents,
   isMapping,
   type Pair,
+  type Proposal,
   type Question,
   type Reference,
   substitute,
 } from "../model/index.ts";
 import { EMPTY_STATE } from "../sources/index.ts";
-import type { Matcher, Pairing } from "./pairing.ts";
 import { applyExistingBlocks } from "./prior-instances.ts";
 
 // With no state, a resource that reads a module which is not installed knows only the call's address. So when calls
@@ -24,8 +25,8 @@ import { applyExistingBlocks } from "./prior-instances.ts";
 export function matchWithCalls(
   evaluation: Evaluation,
   root: ModuleNode,
-  match: Matcher,
-): Pick<Pairing, "evaluation" | "proposal"> {
+  match: (sides: Evaluation & Pick<MatchInput, "objects">) => Proposal,
+): { readonly evaluation: Evaluation; readonly proposal: Proposal } {
   const { gone = [], added = [] } = evaluation.changedCalls ?? {};
   if (added.length === 0) return { evaluation, proposal: match({ ...evaluation, objects: [] }) };
 

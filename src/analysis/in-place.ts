@@ -61,9 +61,7 @@ function renamings(was: ModuleNode, is: ModuleNode): Map<string, string> {
   if (was.module === is.module) return new Map();
   const [older, newer] = [blocksOf(was), blocksOf(is)];
   const added = unsharedByPlace(newer, older);
-  const pairs = [...unsharedByPlace(older, newer)].flatMap(([place, gone]) => {
-    return aligned(gone, added.get(place) ?? []);
-  });
+  const pairs = [...unsharedByPlace(older, newer)].flatMap(([place, gone]) => aligned(gone, added.get(place) ?? []));
 
   // What merely takes another's place has other arguments, and shares only words that its neighbours use too.
   const shared = new Set(newer.map(idOf));
@@ -74,9 +72,9 @@ function renamings(was: ModuleNode, is: ModuleNode): Map<string, string> {
   const wordsOf = memoize((blocks: Block[]) => new Set(blocks.flatMap(({ name }) => wordsOfName(name))));
   const alike = groupBy(pairs, ({ change }) => change);
   const isRenaming = ({ block, successor, kept, change }: Renaming) =>
-    isMostlyUnedited(block, successor) ||
     kept.some((word) => !wordsOf(conventions.get(kindOf(block)) ?? []).has(word)) ||
-    (kept.length > 0 && new Set(alike.get(change)?.map((other) => other.block.name)).size > 1);
+    (kept.length > 0 && alike.get(change)?.some((other) => other.block.name !== block.name)) ||
+    isMostlyUnedited(block, successor);
   return new Map(pairs.filter(isRenaming).map(({ block, successor }) => [idOf(block), successor.name]));
 }
 
@@ -116,6 +114,7 @@ const MANY_ARGUMENTS = 8;
 
 function isMostlyUnedited({ origin: before }: Block, { origin: after }: Block): boolean {
   const [was, is] = [before.block.body.arguments, after.block.body.arguments];
+  if (was.size < MANY_ARGUMENTS) return false;
   const same = [...was].filter(([name, { value }]) => meaningOf(value) === meaningOf(is.get(name)?.value)).length;
   return same >= MANY_ARGUMENTS && 4 * same >= 3 * Math.max(was.size, is.size);
 }

@@ -6,10 +6,11 @@ export { seenFrom, withResolvedAnswers } from "./answers/resolve.ts";
 export { answerFiles } from "./answers/save.ts";
 export { answerWarnings } from "./answers/warnings.ts";
 export { Assessor, type Placement, surePlacement } from "./assessor.ts";
-export { inputsBehindKeys, isOffByDefault, restingOnDefaults } from "./assumptions.ts";
+export { restingOnDefaults } from "./assumptions.ts";
 export { type ContradictedBlock, contradictionsIn } from "./contradictions.ts";
 export { analyseOthers, withProvedRenames } from "./deployments.ts";
 export { checkIgnoreRules } from "./ignore-rules.ts";
+export { inputsBehindKeys, isOffByDefault } from "./key-inputs.ts";
 export type { Pairable } from "./pairable.ts";
 export type { Matcher } from "./pairing.ts";
 export {

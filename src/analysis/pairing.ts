@@ -2,8 +2,8 @@ import type { Evaluation } from "../evaluate/index.ts";
 import { readReference } from "../match/index.ts";
 import { groupBy, type Proposal, type Reference, type StoredObject, type Value } from "../model/index.ts";
 import { Evaluator, type Project } from "../project/index.ts";
-import { isOffByDefault } from "./assumptions.ts";
 import { matchWithCalls } from "./calls.ts";
+import { isOffByDefault } from "./key-inputs.ts";
 import { applyExistingBlocks, type PriorInstance } from "./prior-instances.ts";
 import type { TypeMatchInput } from "./successors.ts";
 

@@ -3,7 +3,7 @@ import { BlockError, declarationOf, type ModuleNode, type Origin, sourcesOf } fr
 import type { Evaluation, Unexpanded } from "../evaluate/index.ts";
 import { stringKeys, stringsIn } from "../model/index.ts";
 import type { Evaluator } from "../project/index.ts";
-import { inputsBehindKeys } from "./assumptions.ts";
+import { inputsBehindKeys } from "./key-inputs.ts";
 import { isSensitive } from "./sensitive-arguments.ts";
 
 interface Secret {

@@ -12,7 +12,8 @@ import {
   stepsOf,
 } from "../model/index.ts";
 import type { Evaluator, Project } from "../project/index.ts";
-import { type Assumed, guessesBehindKeys } from "./assumptions.ts";
+import type { Assumed } from "./assumptions.ts";
+import { guessesBehindKeys } from "./key-inputs.ts";
 import type { Pairing } from "./pairing.ts";
 import type { VersionComparison } from "./versions/compare.ts";
 

@@ -43,7 +43,7 @@ export function resolveProvider({ node, caller }: ProviderScope, reference: stri
   return nameOf(node, reference) + (typeof key === "string" ? formatKey(key) : "");
 }
 
-/** The alias, if any, that a module which is not installed gets as a default configuration, from its call or from one around it. */
+/** The alias, if any, that a module which is not installed gets for a default provider, from any call above it. */
 export function aliasPassedTo(call: ModuleCall, module: ProviderScope, scope: Scope): string {
   const names = new Set(call.providers.keys());
   for (let outer = module.node.caller; outer; outer = outer.node.caller)

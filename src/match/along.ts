@@ -15,8 +15,8 @@ import { moduleOf } from "./patterns.ts";
 import { isCallReplaced } from "./verdict.ts";
 
 /**
- * A key, a call or a resource name that changes often renames what is made from it, so that most of that looks unrelated. With no ID
- * to say otherwise, what shared one with an object that has moved, or may have, is asked about too.
+ * A new key, call or resource name often renames the objects too, which then look unrelated. With no ID to say
+ * otherwise, what shared one with an object that has moved, or may have, is asked about as well.
  */
 export function questionsAlong(matching: Matching, moves: readonly Move[], unasked: readonly OldObject[]): Question[] {
   const keys = new Map<InstanceKey, InstanceKey>();

@@ -56,6 +56,7 @@ function isAlike(from: ResourceAddress, to: ResourceAddress): boolean {
   return isNamesake(label(from), label(to)) || isRewording(label(from), label(to));
 }
 
+/** With no more words than this in the addresses that stay, a convention need not show among them. */
 const FEW_WORDS = 8;
 
 /** The words in the addresses that a type has on both sides. They follow a convention, and are no one object's. */

@@ -215,7 +215,7 @@ export function parseAddress(text: string, { wildcards = false } = {}): Address 
   return length === text.length ? addressFromSteps(steps) : undefined;
 }
 
-/** For an address that the report itself spelled. */
+/** For an address that the report itself spelled, perhaps with an unknown key. */
 export function addressOf(text: string): Address {
   const address = parseAddress(text, { wildcards: true });
   if (!address) throw new Error(`${text} is not an address`);

@@ -65,7 +65,7 @@ export function isHeeded({ to, destination, entry }: Bound): boolean {
   return to.some((address) => destination && indexOf(destination).holders.get(formatAddress(address)) === entry.object);
 }
 
-/** With no state, a block whose instances, or whose call's, were unknown or switched off has no objects here, and is answered for as a whole. */
+/** With no state, what lies in a block that was unknown or switched off has no objects here, and is answered for whole. */
 export function isAboutWholeBlock({ project, unseen }: Analysis, answer: Answer): boolean {
   const { unexpanded, expanded } = (project.stateless && project.baseConfig?.evaluation) || {};
   const from = parseAddress(answer.from, { wildcards: true });

@@ -19,7 +19,7 @@ import type { Address } from "../../model/index.ts";
 const MIN_TELLING_LENGTH = 6;
 const COMMON_WORDS = new Set(["module", "this", "main"]);
 
-/** Tells whether a new block takes over the call's package, its name, one of its values or one of its readers. An old one can take only the last two. */
+/** Tells whether a block takes over one of the call's values or readers or, if it is new, its package or its name. */
 export function likelyContentsOf(analysis: Analysis, call: Address): (address: Address, isNew: boolean) => boolean {
   const { project, evaluator } = analysis;
   const before = project.baseConfig?.evaluator.root;

@@ -36,15 +36,8 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
   const { project, evaluator, label } = analysis;
   const { suspects, vanished } = suspicionOf(analysis, context.mended);
   const homeOf = likeliestHomes(context, suspects);
-  const housed = groupBy(
-    [
-      ...new Set([
-        ...undetermined,
-        ...vanished.flatMap(({ address, confirmed }) => (confirmed ? [] : formatAddress(address))),
-      ]),
-    ],
-    homeOf,
-  );
+  const unconfirmed = vanished.flatMap(({ address, confirmed }) => (confirmed ? [] : formatAddress(address)));
+  const housed = groupBy(new Set([...undetermined, ...unconfirmed]), homeOf);
   const objects = groupBy(
     undetermined.filter((address) => !homeOf(address)),
     (address) => addressOf(address).resource?.type ?? "",
@@ -92,9 +85,8 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
     const place = placeOfAddress(analysis, address);
     const change = [configAddress(address), ...spelling, ...spellingOf(analysis, address)];
     const [first] = held[0] ?? [];
-    const risk =
-      first &&
-      `may now ${own || ofKind.length > 0 || !suspect.isNew ? "contain" : "be part of what was"} ${andOthers(first, addresses.length)}`;
+    const relation = own || ofKind.length > 0 || !suspect.isNew ? "contain" : "be part of what was";
+    const risk = first && `may now ${relation} ${andOthers(first, addresses.length)}`;
     const command = addresses.length > 0 ? confirmingCommand(context, addresses) : undefined;
     const remedy = remedyFor(suspect, analysis);
     findings.push(
