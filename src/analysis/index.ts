@@ -36,4 +36,6 @@ export { isUnsafe } from "./versions/block-changes.ts";
 export { publishableBlocks } from "./versions/blocks.ts";
 export { type AddressChanges, movesOf } from "./versions/changes.ts";
 export { ConfigComparison, type VersionComparison } from "./versions/compare.ts";
+export { remoteHomesOf } from "./versions/questions.ts";
 export { commonConfig } from "./versions/symbolic-config.ts";
+export type { Turnover } from "./versions/turnover.ts";

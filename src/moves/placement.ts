@@ -1,4 +1,4 @@
-import { type ExpandedConfig, isContents, type MovedBlock } from "../model/index.ts";
+import { type ExpandedConfig, isContents, type MovedBlock, UNKNOWN_KEY } from "../model/index.ts";
 import { type Declarations, declarationsOf } from "./declared.ts";
 import type { History } from "./history.ts";
 import { addressAt, asEnds, type Path, pathId, samePath } from "./path.ts";
@@ -54,6 +54,8 @@ export class Placement {
       const module = this.#declarations.moduleAt(from, scope);
       if (!module || (scope > 0 && (!module.own || hasKeysOfInputs(from, to, scope, this.#declarations)))) continue;
       const block = new Candidate(module.dir, from.slice(scope), to.slice(scope));
+      // No block can name a key that is unknown, but the blocks for what is inside may not have to.
+      if (block.from.includes(UNKNOWN_KEY) || block.to.includes(UNKNOWN_KEY)) continue;
       if (this.rejected.size === 0 || !this.rejected.has(block.id)) return block;
     }
     return undefined;

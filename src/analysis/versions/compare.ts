@@ -27,6 +27,7 @@ import { type BlockChange, blockChanges, type Follow } from "./block-changes.ts"
 import { publishableBlocks, type Shipment } from "./blocks.ts";
 import { pairVersions, type VersionPairing } from "./pairing.ts";
 import { anyInputs, expandSymbolically, type SymbolicConfig, type SymbolicConfigs } from "./symbolic-config.ts";
+import { type Turnover, turnoverOf } from "./turnover.ts";
 
 /** Two versions of a configuration, expanded for any inputs. */
 export interface Versions extends SymbolicConfigs {
@@ -63,8 +64,8 @@ export class ConfigComparison {
     return compareVersions(this.#forAnyInputs, match, answers);
   }
 
-  /** How the keys of each block have changed, for the inputs that each side was given. It is by the new block. */
-  keyChanges(follow: Follow): Map<string, BlockChange> {
+  /** For the inputs that each side was given. `keys` tells how those of each block have changed, by the new block. */
+  changes(follow: Follow): { readonly keys: Map<string, BlockChange>; readonly turnover: Turnover } {
     const [was, is] = [this.#older.root.module.variables, this.#newer.root.module.variables];
     const symbolizer = new Symbolizer((name) => was.has(name) === is.has(name), { keepsConditions: true });
     const before = expandSymbolically(this.#older, symbolizer);
@@ -72,7 +73,10 @@ export class ConfigComparison {
     const scalars = [this.#older, this.#newer].flatMap((side) =>
       [...side.variables.keys()].filter((name) => ["string", "number"].includes(side.typeOf(name)?.kind ?? "")),
     );
-    return blockChanges({ before, after }, follow, new Set(scalars));
+    return {
+      keys: blockChanges({ before, after }, follow, new Set(scalars)),
+      turnover: turnoverOf({ before, after }, follow),
+    };
   }
 }
 

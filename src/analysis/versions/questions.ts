@@ -73,25 +73,31 @@ function asAnswer(from: Address, to: Address): Address {
   return unknownKeysIn(to) > unknownKeysIn(from) ? withoutUnknownKeys(to) : to;
 }
 
-/** A block that is gone without a trace may be in a module that is not installed. */
-function* remoteQuestions(comparison: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
-  const { before, priorInstances, pairs, questions, confirmed, expanded } = comparison;
+/** The blocks that are gone without a trace, each with the calls of modules that are not installed which may hold it. */
+export function remoteHomesOf(comparison: VersionComparison) {
+  const { priorInstances, pairs, questions, confirmed, expanded } = comparison;
   const settled = new Set([...[...pairs, ...questions].map(({ object }) => object), ...confirmed]);
   const homesOf = remoteHomes(comparison);
-  for (const { object, address, fate } of priorInstances) {
+  return priorInstances.flatMap(({ object, address, fate }) => {
     const homes = fate !== "open" || settled.has(object) || expansionAt(expanded, address) ? [] : homesOf(object);
     const [best] = homes;
-    if (!best) continue;
+    return best ? { object, homes, call: { module: best.module } } : [];
+  });
+}
+
+function* remoteQuestions(comparison: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
+  const { before } = comparison;
+  for (const { object, homes, call } of remoteHomesOf(comparison)) {
     // A call that has a toggle may have taken over the resource's, so that the one inside has none.
     const isToggle =
       object.address.resource.key !== undefined && before.isUnknown(object.address) && !before.isMany(object.address);
-    const mayLoseKey = isToggle && best.module.at(-1)?.key !== undefined;
+    const mayLoseKey = isToggle && call.module.at(-1)?.key !== undefined;
     const from = mayLoseKey ? object.address : wholeOf(object.address);
     const ends = homes.flatMap((to) => (mayLoseKey ? [wholeOf(to), to] : wholeOf(to)));
     const candidates = ends
       .slice(0, MAX_CANDIDATES)
       .map((to) => ({ to: formatAddress(to), agreeing: [], differing: [] }));
-    const needs = [{ kind: "module", name: configAddress({ module: best.module }) }] as const;
+    const needs = [{ kind: "module", name: configAddress(call) }] as const;
     yield [
       object,
       {

@@ -50,7 +50,8 @@ export function likelyContentsOf(analysis: Analysis, call: Address): (address: A
     const isLikeIt =
       (isCall && packageOf(added) === packageOf(block)) ||
       (label.length > 0 && label.every((word) => words.includes(word) || kind.includes(word))) ||
-      (kind.length > 0 && kind.every((word) => purpose.includes(word)));
+      (kind.length > 0 && kind.every((word) => purpose.includes(word))) ||
+      (purpose.length > 0 && purpose.every((word, at) => kind[at] === word));
     return (
       (isNew && isLikeIt) ||
       literalsOf(added).some((value) => values.has(value)) ||

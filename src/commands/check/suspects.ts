@@ -3,14 +3,11 @@ import { moduleAt } from "../../config/index.ts";
 import type { Evaluation, Unexpanded } from "../../evaluate/index.ts";
 import {
   type Address,
-  addressOf,
   configAddress,
   type ExpandedConfig,
   formatAddress,
   groupBy,
-  type MissingInput,
-  type Pair,
-  stays,
+  lastKey,
   stepsOf,
   surroundings,
 } from "../../model/index.ts";
@@ -27,35 +24,8 @@ import {
   statementsOf,
 } from "../../moves/index.ts";
 import type { BaseConfig } from "../../project/index.ts";
-
-/** A new or changed block, into or within which something may have moved unseen. */
-export interface Suspect {
-  readonly address: Address;
-  /** On which side it could not be evaluated. `neither`: it may still be what an unknown block has become. */
-  readonly unknown: "now" | "base" | "neither";
-  readonly needs: readonly MissingInput[];
-  readonly isNew: boolean;
-  /** Whether it may hold an object that it did not. */
-  readonly mayGain: boolean;
-  /** Why what it held may now have other addresses, as a clause. */
-  readonly doubt?: string;
-  /** Whether that lies in the user's own change, which no new block sees to. */
-  readonly rekeyed?: boolean;
-  /** What tells this change of it from another. */
-  readonly spelling?: readonly string[];
-}
-
-/** A block that could not be evaluated at the base, and that is no longer declared. */
-export interface Vanished {
-  readonly address: Address;
-  /** Whether a `removed` block or an answer says that it is to go. */
-  readonly confirmed: boolean;
-}
-
-export interface Suspicion {
-  readonly suspects: readonly Suspect[];
-  readonly vanished: readonly Vanished[];
-}
+import { insideUnknownCalls } from "./inside-calls.ts";
+import type { Suspect, Suspicion, Vanished } from "./suspicion.ts";
 
 /** `mended` is the expanded configuration with the suggested blocks. */
 export function suspicionOf(analysis: Analysis, mended: ExpandedConfig): Suspicion {
@@ -113,6 +83,7 @@ function carried(base: Evaluation, history: History, expanded: ExpandedConfig): 
 /** What is no longer declared. Where blocks take members out of it, nothing shows whether they are all that it had. */
 function departuresOf(
   before: readonly Carried[],
+  inner: readonly Address[],
   { evaluator, answers }: Analysis,
   expanded: ExpandedConfig,
 ): Suspicion {
@@ -121,15 +92,33 @@ function departuresOf(
   const sources = indexBy("from", statementsOf(expanded));
   const suspects: Suspect[] = [];
   const vanished: Vanished[] = [];
-  for (const { address, path, end, needs } of before) {
+  const depart = ({ address, path, end, needs }: Omit<Carried, "origin">, isInner: boolean) => {
     const removal = removalOf(addressAt(end));
-    if (declarationsOf(expanded).has(end) !== false || removal === "forgotten") continue;
+    if (removal === "forgotten") return;
     const confirmed = removal !== undefined || answered.has(formatAddress(address));
     const doubt = "blocks move some of its objects, and it may have others";
-    if (!sources.matching(path).some(({ children }) => children.length > 0)) vanished.push({ address, confirmed });
+    if (!sources.matching(path).some(({ children }) => children.length > 0))
+      vanished.push({ address, confirmed, isInner });
     else if (!confirmed) suspects.push({ address, unknown: "base", needs, isNew: false, mayGain: false, doubt });
+  };
+  for (const block of before) if (declarationsOf(expanded).has(block.end) === false) depart(block, false);
+  // A call that is gone as a whole speaks for what it held, and the user's blocks for single keys of it cannot be followed.
+  const spokenFor = new Set([
+    ...[...suspects, ...vanished].map(({ address }) => configAddress(address)),
+    ...statementsOf(expanded).flatMap(({ from, scope }) =>
+      from.slice(scope, -2).some(isKeyOfCall) ? configAddress(addressAt(from)) : [],
+    ),
+  ]);
+  for (const address of inner) {
+    if (stepsOf(address).some((step) => spokenFor.has(configAddress(step)))) continue;
+    const path = instancePath(address).slice(0, lastKey(address) === undefined ? -1 : undefined);
+    depart({ address, path, end: path, needs: [] }, true);
   }
   return { suspects, vanished };
+}
+
+function isKeyOfCall(segment: Path[number], at: number): boolean {
+  return at % 2 === 1 && segment !== undefined;
 }
 
 function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedConfig): Suspicion {
@@ -139,7 +128,7 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
   const history = new History(statements);
   const follow = (address: Address, whole: boolean) =>
     addressAt(history.end(instancePath(address).slice(0, whole ? -1 : undefined)));
-  const changes = new ConfigComparison(baseConfig.evaluator, evaluator).keyChanges(follow);
+  const { keys: changes, turnover } = new ConfigComparison(baseConfig.evaluator, evaluator).changes(follow);
   const existed = new Set(
     [...baseConfig.evaluation.expanded.expansions.values()].flatMap(({ address, keys }) =>
       keys?.size === 0 ? [] : configAddress(follow(address, true)),
@@ -149,7 +138,6 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
   const unknownBefore = groupBy(before, ({ end }) => configAddress(addressAt(end)));
   const unknownNow = byBlock(evaluation.unexpanded.values());
   const attended = destinationsOfNewBlocks(statements, baseConfig.evaluation.expanded);
-  const { vanished, suspects: emptied } = departuresOf(project.stateless ? before : [], analysis, mended);
 
   const changeOf = (block: string) => {
     const change = changes.get(block);
@@ -163,8 +151,23 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
     };
   };
 
+  const expandedBlocks = byBlock(mended.expansions.values());
+  const doubted = new Map(
+    [...changes.keys()].flatMap((block) => {
+      const found = changeOf(block);
+      return found.doubt && !expandedBlocks.has(block) ? [[block, found] as const] : [];
+    }),
+  );
+  const inner = insideUnknownCalls(analysis, turnover, {
+    unknownBefore: byBlock(before),
+    unknownNow,
+    doubted,
+    attended,
+  });
+  const { vanished, suspects: emptied } = departuresOf(project.stateless ? before : [], inner.gone, analysis, mended);
+
   const suspects: Suspect[] = [];
-  for (const [block, expansions] of byBlock(mended.expansions.values())) {
+  for (const [block, expansions] of expandedBlocks) {
     const [own = [], former = []] = [unknownNow.get(block), project.stateless ? unknownBefore.get(block) : []];
     const address = expansions.find(({ keys }) => keys?.size !== 0)?.address;
     const old = existed.has(block);
@@ -184,44 +187,7 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
     if (mayGain || found.doubt) suspects.push({ ...suspect, ...found, mayGain });
   }
 
-  // A call whose keys are unknown has no instances here, and so neither have the blocks inside it.
-  const around = (address: Address) =>
-    stepsOf(address)
-      .slice(0, -1)
-      .flatMap((step) => unknownNow.get(configAddress(step)) ?? [])[0];
-  const inner = new Map<string, Suspect>();
-  const expandedBlocks = byBlock(mended.expansions.values());
-  for (const block of changes.keys()) {
-    const [address, found] = [addressOf(block), changeOf(block)];
-    const call = found.doubt && !expandedBlocks.has(block) ? around(address) : undefined;
-    if (call) inner.set(block, { address, unknown: "now", needs: call.needs, ...found, mayGain: false });
-  }
-  for (const { object, instance } of unsettledMoves(analysis)) {
-    const [address, from] = [addressOf(configAddress(instance.address)), configAddress(object.address)];
-    const [block, call] = [configAddress(address), around(address)];
-    if (!call || inner.get(block)?.rekeyed) continue;
-    const doubt = from === block ? "its keys have changed" : `it may be what ${from} was`;
-    const spelling = [formatAddress(object.address), instance.id];
-    inner.set(block, {
-      address,
-      unknown: "now",
-      needs: call.needs,
-      isNew: false,
-      mayGain: false,
-      doubt,
-      spelling,
-      rekeyed: !attended.has(block),
-    });
-  }
-  return { suspects: [...suspects, ...inner.values(), ...emptied], vanished };
-}
-
-/** What the comparison for every input takes for moved or asks about, and has no block for. */
-function unsettledMoves({ unseen, project }: Analysis): Pick<Pair, "object" | "instance">[] {
-  const asked = unseen?.questions.flatMap(({ object, candidates: [best] }) =>
-    best ? { object, instance: best.instance } : [],
-  );
-  return project.stateless ? [...(unseen?.unshipped ?? []).filter((pair) => !stays(pair)), ...(asked ?? [])] : [];
+  return { suspects: [...suspects, ...inner.suspects, ...emptied], vanished };
 }
 
 /** The blocks in which a new `moved` block names a key or a member: the user has seen to those. A rename keeps the keys. */

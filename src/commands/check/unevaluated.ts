@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Analysis } from "../../analysis/index.ts";
+import { type Analysis, remoteHomesOf } from "../../analysis/index.ts";
 import { allNodes, declarationOf, type ModuleNode, moduleAt, sourceText } from "../../config/index.ts";
 import {
   type Address,
@@ -20,7 +20,8 @@ import { likelyContentsOf } from "./contents.ts";
 import { andOthers, type CheckContext } from "./context.ts";
 import { confirmingCommand } from "./destruction.ts";
 import { placeOfAddress } from "./places.ts";
-import { type Suspect, suspicionOf } from "./suspects.ts";
+import { suspicionOf } from "./suspects.ts";
+import type { Suspect, Vanished } from "./suspicion.ts";
 import { spellingOf } from "./waivers.ts";
 
 export interface Unevaluated {
@@ -35,7 +36,7 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
   const { analysis } = context;
   const { project, evaluator, label } = analysis;
   const { suspects, vanished } = suspicionOf(analysis, context.mended);
-  const homeOf = likeliestHomes(context, suspects);
+  const homeOf = likeliestHomes(context, suspects, vanished);
   const unconfirmed = vanished.flatMap(({ address, confirmed }) => (confirmed ? [] : formatAddress(address)));
   const housed = groupBy(new Set([...undetermined, ...unconfirmed]), homeOf);
   const objects = groupBy(
@@ -45,8 +46,8 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
   const homeless = vanished.filter(({ address }) => !homeOf(formatAddress(address)));
   const blocks = new Map<string, string[]>();
   const unrelated = unrelatedSwitches(analysis);
-  for (const { address, confirmed } of homeless) {
-    const mayHaveMoved = !confirmed && !unrelated.has(configAddress(address));
+  for (const { address, confirmed, isInner } of homeless) {
+    const mayHaveMoved = !confirmed && !isInner && !unrelated.has(configAddress(address));
     const kinds = project.baseConfig && mayHaveMoved ? kindsOf(project.baseConfig.evaluator.root, address, true) : [];
     for (const kind of kinds) if (kind !== ANY_TYPE) append(blocks, kind, formatAddress(address));
   }
@@ -118,14 +119,20 @@ export function unevaluatedFindings(context: CheckContext, undetermined: readonl
 function likeliestHomes(
   { questions }: CheckContext,
   suspects: readonly Suspect[],
+  vanished: readonly Vanished[],
 ): (address: string) => Suspect | undefined {
   const gaining = keyedBy(
     suspects.filter(({ mayGain }) => mayGain),
     ({ address }) => configAddress(address),
   );
   const firsts = new Map(questions.map(({ from, candidates: [best] }) => [from, best?.to]));
+  const inner = new Set(vanished.flatMap(({ address, isInner }) => (isInner ? formatAddress(address) : [])));
+  const holders = new Map(
+    suspects.flatMap((suspect) => suspect.holds?.map((block) => [block, suspect] as const) ?? []),
+  );
   return (address) =>
-    stepsOf(addressOf(firsts.get(address) ?? address))
+    holders.get(configAddress(addressOf(address))) ??
+    (inner.has(address) ? [] : stepsOf(addressOf(firsts.get(address) ?? address)))
       .flatMap((step) => gaining.get(configAddress(step)) ?? [])
       .at(-1);
 }
@@ -134,7 +141,9 @@ function likeliestHomes(
 function unrelatedSwitches({ unseen }: Analysis): Set<string> {
   if (!unseen) return new Set();
   const blockOf = ({ address }: StoredObject) => configAddress(address);
-  const open = new Set([...unseen.pairs, ...unseen.questions].map(({ object }) => blockOf(object)));
+  const open = new Set(
+    [...unseen.pairs, ...unseen.questions, ...remoteHomesOf(unseen)].map(({ object }) => blockOf(object)),
+  );
   // With keys that an input decides, too little is known of each object to call it another.
   const taken = new Set(unseen.pairs.map(({ instance }) => instance.id));
   const newKeyedTypes = new Set(
