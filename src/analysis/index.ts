@@ -10,7 +10,7 @@ export { restingOnDefaults } from "./assumptions.ts";
 export { type ContradictedBlock, contradictionsIn } from "./contradictions.ts";
 export { analyseOthers, withProvedRenames } from "./deployments.ts";
 export { checkIgnoreRules } from "./ignore-rules.ts";
-export { inputsBehindKeys, isOffByDefault } from "./key-inputs.ts";
+export { guessesBehindKeys, inputsBehindKeys, isOffByDefault, mayRekey } from "./key-inputs.ts";
 export type { Pairable } from "./pairable.ts";
 export type { Matcher } from "./pairing.ts";
 export {

@@ -11,13 +11,15 @@ import {
   variableType,
 } from "../evaluate/index.ts";
 import { type Expression, parseTemplate } from "../hcl/index.ts";
-import { type Engine, entryOf, failure, InputError, type Unknown, type Value } from "../model/index.ts";
+import { type Engine, entryOf, failure, InputError, missing, type Unknown, type Value } from "../model/index.ts";
 import type { State } from "../sources/index.ts";
 
 /** A root module with its inputs. */
 export interface Configuration extends LoadedConfig {
   readonly assignments: ReadonlyMap<string, Assignment>;
   readonly workspace: string;
+  /** The variables that count as unknown, whatever their defaults. */
+  readonly withheld?: readonly string[];
   /** The results of data sources, where a state or a plan has them. */
   readonly dataSources?: State["dataSources"];
   /** Adds to an evaluation what the files cannot tell. */
@@ -49,6 +51,10 @@ export class Evaluator {
     return evaluator;
   }
 
+  withholding(withheld: readonly string[]): Evaluator {
+    return Evaluator.create({ ...this.#configuration, withheld });
+  }
+
   get engine(): Engine {
     return this.#configuration.engine;
   }
@@ -58,7 +64,10 @@ export class Evaluator {
   }
 
   variablesFrom(assignments: Configuration["assignments"]): Map<string, Value> {
-    return rootVariables(this.root.module.variables, assignments, this.#host);
+    const values = rootVariables(this.root.module.variables, assignments, this.#host);
+    for (const name of this.#configuration.withheld ?? [])
+      if (values.has(name)) values.set(name, missing("variable", name));
+    return values;
   }
 
   evaluate(

@@ -10,7 +10,7 @@ export { during, type SuggestOptions } from "./options.ts";
 export { earlyFlags, variableFlags } from "./own-state.ts";
 export { stalePlanWarnings } from "./plan/complete.ts";
 export { planIn } from "./plan/read.ts";
-export { NO_STATE, openProject, type Project, settingsTree } from "./project.ts";
+export { NO_STATE, openProject, type Project, settingsTree, withoutDefaults } from "./project.ts";
 export { pendingScripts, scriptFinder } from "./scripts.ts";
 export { type Choice, choiceOf, type Request, selectIn } from "./selection.ts";
 export { isListedDeployment, repositoryAround, type Whereabouts } from "./states.ts";

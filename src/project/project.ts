@@ -9,6 +9,7 @@ import {
   type StaleReference,
   staleReferences,
 } from "../config/index.ts";
+import type { Evaluation } from "../evaluate/index.ts";
 import { constantExpression } from "../hcl/index.ts";
 import { type Diagnostic, type FileTree, InputError, type StateLocation } from "../model/index.ts";
 import {
@@ -142,6 +143,16 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
       ...(plan ? checkPlan(plan, loaded.configured) : []),
     ],
   };
+}
+
+/** The same comparison with a base, as if these variables had no default on either side. */
+export function withoutDefaults(project: Project, base: BaseConfig, withheld: readonly string[]): Project {
+  const evaluator = base.evaluator.withholding(withheld);
+  const baseConfig = { ...base, evaluator, evaluation: evaluator.evaluate({ lookup: (reference) => reference }) };
+  const now = { ...project, withheld };
+  const complete = (evaluation: Evaluation) =>
+    comparableTo(baseConfig, now, now.unit ? withOwnership(evaluation, now.unit) : evaluation);
+  return { ...now, baseConfig, state: stateAt(baseConfig, now), complete };
 }
 
 /** The workspaces of the root module's backend. */

@@ -1,5 +1,4 @@
-import { allNodes, type ModuleNode, moduleAt } from "../../config/index.ts";
-import { meaningOf } from "../../hcl/index.ts";
+import { moduleAt } from "../../config/index.ts";
 import {
   type Address,
   type Answer,
@@ -13,6 +12,7 @@ import {
 } from "../../model/index.ts";
 import { indexBy, instancePath, statementsOf } from "../../moves/index.ts";
 import type { BaseConfig, Evaluator, Project } from "../../project/index.ts";
+import { mayRekey } from "../key-inputs.ts";
 import type { Matcher } from "../pairing.ts";
 import { ConfigComparison, type VersionComparison } from "./compare.ts";
 
@@ -43,12 +43,10 @@ export async function compareUnseen(
         ? !now.keys && now.repetition !== repetition
         : [kindOf(address), "module"].some((kind) => newAndUnseen.has(kind));
     if (now?.repetition !== repetition) return true;
-    if (address.resource || isOpaque) return false;
-    // A module that is switched off matters only if its blocks are others. In one that may be on, any key may have changed.
-    const [was, is] = [baseConfig.evaluator.root, evaluator.root].map(
-      (root) => new Set(blocksIn(moduleAt(root, address))),
-    );
-    return !keys || [...(was ?? [])].some((block) => !is?.has(block));
+    if (keys?.size === 0)
+      return address.resource?.mode !== "data" && mayRekey(baseConfig.evaluator.root, evaluator.root, address);
+    // In a module that may be on, any key may have changed.
+    return !address.resource && !isOpaque;
   };
   if (![...before].some(mayHaveMoved)) return undefined;
   const comparison = entryOf(comparisons, baseConfig, () => new ConfigComparison(baseConfig.evaluator, evaluator));
@@ -71,13 +69,4 @@ function withoutPiecemeal(comparison: VersionComparison): VersionComparison {
     pairs: comparison.pairs.filter(({ object, instance }) => !isPiecemeal(object, instance)),
     questions: comparison.questions.filter(({ object, candidates }) => !isPiecemeal(object, candidates[0]?.instance)),
   };
-}
-
-/** The blocks of a module and of those that it calls, each with how it repeats. */
-function blocksIn(node: ModuleNode | undefined): string[] {
-  return (node ? allNodes(node) : []).flatMap(({ path, module }) =>
-    [...module.resources, ...module.calls].map(
-      ([name, { repetition }]) => `${path} ${name} ${meaningOf(repetition?.expression)}`,
-    ),
-  );
 }

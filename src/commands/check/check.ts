@@ -22,6 +22,7 @@ import { contextsOf, findingOf } from "./context.ts";
 import { judge } from "./findings.ts";
 import { placeOfBlock } from "./places.ts";
 import { analyseSoundly } from "./sound.ts";
+import { switchedOffFindings } from "./switched-off.ts";
 import { unreadDeployments } from "./unchecked.ts";
 import { waiversIn } from "./waivers.ts";
 
@@ -57,6 +58,7 @@ async function reportOf(scope: RunScope, request: CheckRequest, folder: string):
 
   const refusals = groups.flatMap(({ analyses: [first], refused }) => refused.map((block) => refusalOf(block, first)));
   const all = [...refusals, ...judgements.flatMap((each) => each.findings), ...unreadDeployments(scope)];
+  for (const context of contexts) all.push(...(await switchedOffFindings(context, analyses)));
   const fails = ({ rule }: Finding) => rule !== "unchecked" || failOn.includes("unchecked");
   // What does not fail needs no waiver.
   const found = distinct(all.map((each) => (fails(each) ? each : { ...each, fix: { summary: each.fix.summary } })));

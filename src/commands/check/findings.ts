@@ -5,6 +5,7 @@ import { destructionFindings, replacementFindings, sharedFindings } from "./dest
 import { moveFindings } from "./moves.ts";
 import { questionFindings } from "./questions.ts";
 import { reminderOf, scriptedObjects } from "./scripts.ts";
+import { suspicionOf } from "./suspects.ts";
 import { unreadFiles } from "./unchecked.ts";
 import { unevaluatedFindings } from "./unevaluated.ts";
 
@@ -35,7 +36,7 @@ export function judge(given: CheckContext, contradicted: readonly Fault[], failO
     ...questions.flatMap(({ from, reason }) => (reason === "unknown" ? from : [])),
     ...context.undetermined.flatMap(({ address }) => (covered.has(address) ? [] : address)),
   ];
-  const unevaluated = unevaluatedFindings(context, undetermined);
+  const unevaluated = unevaluatedFindings(context, undetermined, suspicionOf(context.analysis, context.mended));
   const lost = [...context.destroyed.filter(({ address }) => !covered.has(address)), ...unevaluated.deleted];
   const destructions = destructionFindings(context, lost, failOnDestroy);
   const failing = new Set(destructions.flatMap(({ addresses }) => addresses));

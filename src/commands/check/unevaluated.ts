@@ -20,8 +20,7 @@ import { likelyContentsOf } from "./contents.ts";
 import { andOthers, type CheckContext } from "./context.ts";
 import { confirmingCommand } from "./destruction.ts";
 import { placeOfAddress } from "./places.ts";
-import { suspicionOf } from "./suspects.ts";
-import type { Suspect, Vanished } from "./suspicion.ts";
+import type { Suspect, Suspicion, Vanished } from "./suspicion.ts";
 import { spellingOf } from "./waivers.ts";
 
 export interface Unevaluated {
@@ -32,10 +31,13 @@ export interface Unevaluated {
 }
 
 /** The blocks that may hide a move. `undetermined` are the objects that left their addresses, perhaps for such a block. */
-export function unevaluatedFindings(context: CheckContext, undetermined: readonly string[]): Unevaluated {
+export function unevaluatedFindings(
+  context: CheckContext,
+  undetermined: readonly string[],
+  { suspects, vanished }: Suspicion,
+): Unevaluated {
   const { analysis } = context;
   const { project, evaluator, label } = analysis;
-  const { suspects, vanished } = suspicionOf(analysis, context.mended);
   const homeOf = likeliestHomes(context, suspects, vanished);
   const unconfirmed = vanished.flatMap(({ address, confirmed }) => (confirmed ? [] : formatAddress(address)));
   const housed = groupBy(new Set([...undetermined, ...unconfirmed]), homeOf);

@@ -21,13 +21,18 @@ import type { BaseConfig } from "./open.ts";
 
 // With no state, the configuration at the base stands in for it.
 
-type Inputs = Pick<Configuration, "root" | "assignments">;
+type Inputs = Pick<Configuration, "root" | "assignments" | "withheld">;
 
 /** A variable with no value is one symbol on both sides only if both lack its value. */
-function symbolizerFor({ evaluator }: BaseConfig, { root, assignments }: Inputs, openCalls?: Set<string>): Symbolizer {
+function symbolizerFor(
+  { evaluator }: BaseConfig,
+  { root, assignments, withheld }: Inputs,
+  openCalls?: Set<string>,
+): Symbolizer {
   const isShared = (name: string) => {
     const variable = root.module.variables.get(name);
-    return !!variable && !variable.default && !assignments.has(name) && !isKnown(evaluator.variables.get(name) ?? null);
+    const lacksValue = variable && (withheld?.includes(name) || (!variable.default && !assignments.has(name)));
+    return !!lacksValue && !isKnown(evaluator.variables.get(name) ?? null);
   };
   return new Symbolizer(isShared, { openCalls });
 }
