@@ -6,6 +6,7 @@ import {
   type Mapping,
   map,
   members,
+  memoize,
   object,
   type Sequence,
   set,
@@ -37,9 +38,26 @@ function mismatch(type: Type): never {
   return fail(`a value of type ${type.kind} is required`);
 }
 
+// A missing value stays the same input in any type. Only its keys tell whether it is a set: they are then its elements.
+const setSources = new WeakMap<Unknown, Unknown>();
+
+const asSet = memoize((source: Unknown): Unknown => {
+  const converted = { ...source };
+  setSources.set(converted, source);
+  return converted;
+});
+
+/** The missing value that was converted to this one, if that made it a set. */
+export function madeSetFrom(value: Unknown): Unknown | undefined {
+  return setSources.get(value);
+}
+
 function convertUnknown(value: Unknown, type: Type): Value {
   if (type.kind === "object" && value.configured && value.form !== "deferred") return convertObject(value, type);
-  if (value.form === "missing") return value;
+  if (value.form === "missing") {
+    const source = madeSetFrom(value) ?? value;
+    return type.kind === "set" && !isFailure(value) ? asSet(source) : source;
+  }
   const deferred = defer("convert", [value], ([next = null]) => convert(next, type));
   const { configured } = value;
   if (type.kind !== "map" || value.form !== "deferred" || !configured) return deferred;

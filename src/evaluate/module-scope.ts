@@ -17,6 +17,7 @@ import {
   formatAddress,
   type Instance,
   type InstanceKey,
+  isUnknown,
   MAX_INSTANCES,
   type Mapping,
   type MissingInput,
@@ -41,7 +42,7 @@ import { collect, givesKeys, type Repeat, repeats, SINGLE, tooManyInstances } fr
 import { type Host, type Namespace, type Scope, withSymbols } from "./scope.ts";
 import type { PossibleInstances } from "./symbolic/instances.ts";
 import { parseType } from "./types.ts";
-import { variableValue } from "./variables.ts";
+import { variableType, variableValue } from "./variables.ts";
 
 /** What every module of one evaluation shares. */
 export interface Run {
@@ -294,7 +295,11 @@ export class ModuleScope implements Scope {
   #variable(name: string): Value {
     const variable = declaredIn(this.node.module.variables, name);
     const call = this.node.caller?.call;
-    if (!call || !this.caller) return this.run.variables.get(name) ?? null;
+    if (!call || !this.caller) {
+      const value = this.run.variables.get(name) ?? null;
+      const type = isUnknown(value) ? variableType(variable, this.host) : undefined;
+      return type?.kind === "set" ? convert(value, type) : value;
+    }
     const { scope } = this.caller;
     return cached(this.#values, variable, variable.origin, () =>
       this.attempt(call.origin)(() => {

@@ -70,6 +70,7 @@ export function compareKeys(before: Keys, after: Keys, impliesCount = true): Key
       ? { kind: "switched", reason: "it gains or loses a count" }
       : { kind: "shifted", reason: "it gains, loses or swaps count or for_each" };
 
+  if (before.input && after.input && areSame([before.input], [after.input])) return SAME_KEYS;
   const [gone, come] = [lacking(before.sources, after.sources), lacking(after.sources, before.sources)];
   const switched: KeyChange = areSame(before.conditions, after.conditions)
     ? SAME_KEYS

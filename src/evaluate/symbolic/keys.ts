@@ -3,6 +3,7 @@ import {
   type Expansion,
   isSequence,
   isSymbol,
+  isUnknown,
   memoize,
   only,
   operation,
@@ -20,6 +21,8 @@ export interface Keys {
   readonly sources: readonly Value[];
   /** The conditions that switch any of those on or off, each as it has to come out. */
   readonly conditions: readonly Value[];
+  /** The input that a `for_each` takes as it is. Its keys are the same whether or not it is known to be a set. */
+  readonly input?: Value;
 }
 
 export function knownKeys({ repetition, keys = new Set() }: Expansion): Keys {
@@ -38,6 +41,7 @@ export function unknownKeys({ kind, value }: UnknownRepetition, symbolizer: Symb
   const counts = kind === "for_each" ? [] : alternativesOf(value);
   return {
     repetition: kind,
+    input: kind === "for_each" && isUnknown(value) && value.form === "missing" ? symbolizer.of(value) : undefined,
     sources: [...entries.map(keyOf), ...counts.flatMap((count) => (count.value === 0 ? [] : [numberOf(count.value)]))],
     conditions: [...entries, ...counts].flatMap(({ guards }) =>
       guards.map(({ condition, holds }) => operation(holds ? "" : "!", [symbolizer.of(condition)])),

@@ -15,6 +15,7 @@ import {
   type Unknown,
   type Value,
 } from "../../model/index.ts";
+import { madeSetFrom } from "../convert.ts";
 import { defer } from "../defer.ts";
 import { attempt, isFailure } from "../errors.ts";
 import { elements, getAttribute, getIndex } from "../traversal.ts";
@@ -189,7 +190,9 @@ export function entriesOf(value: Value): readonly Entry[] {
 }
 
 /** One for each collection, so that a loop over it finds the instance that another loop over it has keyed. */
-const anyEntry = memoize((collection: Unknown): Entry => {
+const anyEntry: (collection: Unknown) => Entry = memoize((collection: Unknown): Entry => {
+  const source = madeSetFrom(collection);
+  if (source) return { ...anyEntry(source), key: anyEntry(source).value };
   const value = isDeferred(collection)
     ? opaque("step", collection, ANY_ELEMENT)
     : getAttribute(collection, ANY_ELEMENT);
@@ -225,6 +228,13 @@ function gather(value: Deferred): readonly Entry[] | undefined {
       return makesSet(value) ? items().map((item) => ({ ...item, key: item.value })) : undefined;
     case "setunion":
       return operands.flatMap(entriesOf).map((item) => ({ ...item, key: item.value }));
+    case "setsubtract":
+    case "setintersection":
+      return entriesOf(first).map(({ value: item, guards }) => ({
+        key: item,
+        value: item,
+        guards: [...guards, { condition: opaque(operation, item, ...operands.slice(1)), holds: true }],
+      }));
     case "compact":
       return listed(items().filter((item) => !isNothing(item.value)));
     case "concat":

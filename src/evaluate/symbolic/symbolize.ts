@@ -139,7 +139,7 @@ export class Symbolizer {
         if (typeof key === "string" && key !== item) return object([[key, this.of(item)]]);
         return this.#keepsConditions && key === POSITION ? this.filtered(item, guards) : this.of(item);
       }),
-      /^(?:sort|convert|setunion)$/.test(name) || operands.some((operand) => isUnordered(this.of(operand))),
+      /^(?:sort|convert|set\w+)$/.test(name) || operands.some((operand) => isUnordered(this.of(operand))),
     );
   }
 

@@ -167,6 +167,7 @@ describe("findings against a state", () => {
 
 const LACKING = 'module "m" { source = "./m" }\n';
 const REQUIRED = 'variable "names" {}\nvariable "on" {}\n';
+const SET = 'variable "names" { type = set(string) }\n';
 const each = (name, keys = "var.names", ...lines) => bucket(name, "acme-${each.key}", `for_each = ${keys}`, ...lines);
 const registry = (name, ...lines) => `module "${name}" {\nsource = "acme/vpc/aws"\n${lines.join("\n")}\n}\n`;
 const local = (name, source, ...lines) => `module "${name}" {\nsource = "./${source}"\n${lines.join("\n")}\n}\n`;
@@ -211,6 +212,11 @@ test.each([
   ["a local and a variable that a registry module reads are renamed", `variable "a" {}\nlocals { x = var.a }\n${registry("vpc", "n = local.x")}`, `variable "b" {}\nlocals { y = var.b }\n${registry("vpc", "n = local.y")}`],
   ["the variable behind unknown keys is renamed", REQUIRED + each("a"), REQUIRED.replace("names", "teams") + each("a", "var.teams")],
   ["unknown keys are filtered and extended", REQUIRED + each("a"), REQUIRED + each("a", "merge({ for k, v in var.names : k => v if v.on }, { x = 1 })")],
+  ["an unknown list that gives the keys is extended", REQUIRED + each("a", "toset(var.names)"), REQUIRED + each("a", 'toset(concat(var.names, ["x"]))')],
+  ["an unknown list that gives the keys is filtered", REQUIRED + each("a", "toset(var.names)"), REQUIRED + each("a", 'setsubtract(var.names, ["x"])')],
+  ["an unknown list is keyed by its elements in a loop", REQUIRED + each("a", "toset(var.names)"), REQUIRED + each("a", "{ for name in var.names : name => 1 }")],
+  ["an unknown set is extended", SET + each("a"), SET + each("a", 'setunion(var.names, ["x"])')],
+  ["an input of any type is made a set", REQUIRED + each("a"), REQUIRED + each("a", "toset(var.names)")],
   ["unknown keys come through 5,000 locals", CHAIN, CHAIN + bucket("b")],
   ["a key is added behind an unknown switch", REQUIRED + each("a", 'var.on ? toset(["y"]) : []'), REQUIRED + each("a", 'var.on ? toset(["x", "y"]) : []')],
   ["a setting is edited in a table that unknown keys come from", staged("small"), staged("large")],
@@ -233,6 +239,7 @@ describe("findings against a base", () => {
     ["other keys, in a block that is renamed", REQUIRED + each("a"), REQUIRED + each("b", "{ for name in var.names : lower(name) => name }") + moved("aws_s3_bucket.a", "aws_s3_bucket.b")],
     ["count becomes an unknown for_each", REQUIRED + counted("a", 2), REQUIRED + each("a")],
     ["an unknown count becomes for_each", REQUIRED + counted("a", "length(var.names)"), REQUIRED + each("a")],
+    ["the indices of an unknown list give way to its elements", REQUIRED + each("a", "{ for at, name in var.names : at => name }"), REQUIRED + each("a", "toset(var.names)")],
     ["unknown keys become known ones", REQUIRED + each("a"), REQUIRED + each("a", "{ x = 1 }")],
     ["a resource may have gone into a new unknown block", REQUIRED + bucket("a"), REQUIRED + each("b")],
     ["a resource may have gone into a new registry module", bucket("a"), registry("vpc")],
