@@ -34,7 +34,7 @@ import { type Attempt, evaluateBody, instanceValue } from "./body.ts";
 import { Cell, lazyObject } from "./cells.ts";
 import { convert } from "./convert.ts";
 import type { DataSources } from "./data-sources.ts";
-import { attempt, EvaluationError } from "./errors.ts";
+import { attempt, EvaluationError, fail } from "./errors.ts";
 import { evaluate } from "./expression.ts";
 import { asOneValue } from "./limits.ts";
 import { aliasPassedTo, providerSetting, resolveProvider } from "./providers.ts";
@@ -305,7 +305,7 @@ export class ModuleScope implements Scope {
       this.attempt(call.origin)(() => {
         const input = call.inputs.get(name);
         const value = variableValue(variable, input && evaluate(input, scope), this.host);
-        return value === undefined ? refuseWithout(call, name) : value;
+        return value === undefined ? fail(`the variable "${name}" is not nullable, and is given null`) : value;
       }),
     );
   }

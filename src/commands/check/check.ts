@@ -58,7 +58,10 @@ async function reportOf(scope: RunScope, request: CheckRequest, folder: string):
 
   const refusals = groups.flatMap(({ analyses: [first], refused }) => refused.map((block) => refusalOf(block, first)));
   const all = [...refusals, ...judgements.flatMap((each) => each.findings), ...unreadDeployments(scope)];
-  for (const context of contexts) all.push(...(await switchedOffFindings(context, analyses)));
+  for (const context of contexts) {
+    const { dir } = context.analysis.project.location;
+    all.push(...((await scope.guarded(dir, () => switchedOffFindings(context, analyses))) ?? []));
+  }
   const fails = ({ rule }: Finding) => rule !== "unchecked" || failOn.includes("unchecked");
   // What does not fail needs no waiver.
   const found = distinct(all.map((each) => (fails(each) ? each : { ...each, fix: { summary: each.fix.summary } })));

@@ -13,6 +13,10 @@ const byLocal = (key) =>
   `locals { queues = { for name in var.names : ${key} => name } }\n${keyed("a", "local.queues")}`;
 const registry = `module "r" {\nsource = "acme/sqs/aws"\n${SWITCH}\nname = "acme-jobs"\n}\n`;
 const inside = (text) => ({ "main.tf": `${DEFAULTS}module "m" {\nsource = "./m"\n${SWITCH}\n}\n`, "m/main.tf": text });
+const nullInput = (line) => ({
+  "main.tf": `${DEFAULTS}variable "name" { default = null }\nmodule "m" {\nsource = "./m"\n${SWITCH}\nname = var.name\n}\n`,
+  "m/main.tf": `variable "name" { nullable = false }\n${queue("a", "${var.name}", 'count = var.name == "" ? 0 : 1', line)}`,
+});
 
 const version = (given, files) =>
   folderWith({ ...(typeof given === "string" ? { "main.tf": DEFAULTS + given } : given), ...files });
@@ -47,6 +51,7 @@ test.each([
   ["keys are added", keyed("a"), keyed("a", 'toset(concat(var.names, ["x"]))')],
   ["a condition is stricter", switched, queue("a", "jobs", "count = var.on && length(var.names) > 0 ? 1 : 0")],
   ["a module's resource is edited", inside(queue("a", "jobs")), inside(queue("a", "jobs", "delay_seconds = 5"))],
+  ["a module is edited whose required input is null by default", nullInput(""), nullInput("delay_seconds = 5")],
   ["count becomes for_each, with a block", counted("a"), keyed("a") + moved("aws_sqs_queue.a[0]", 'aws_sqs_queue.a["x"]')],
   ["a resource moves into a registry module, with its block", switched, registry + moved("aws_sqs_queue.a[0]", "module.r[0].aws_sqs_queue.this[0]")],
 ])("behind a default that turns it off, nothing is found if %s", async (_, before, after) => {
