@@ -38,25 +38,34 @@ function mismatch(type: Type): never {
   return fail(`a value of type ${type.kind} is required`);
 }
 
-// A missing value stays the same input in any type. Only its keys tell whether it is a set: they are then its elements.
-const setSources = new WeakMap<Unknown, Unknown>();
+/** A missing value stays the same input in any type, but one that was made a set has other keys, and is sorted. */
+export interface MadeSet {
+  readonly source: Unknown;
+  /** Or else it has become a list since. */
+  readonly isSet: boolean;
+}
 
-const asSet = memoize((source: Unknown): Unknown => {
-  const converted = { ...source };
-  setSources.set(converted, source);
+const madeSets = new WeakMap<Unknown, MadeSet>();
+
+function marked(made: MadeSet): Unknown {
+  const converted = { ...made.source };
+  madeSets.set(converted, made);
   return converted;
-});
+}
 
-/** The missing value that was converted to this one, if that made it a set. */
-export function madeSetFrom(value: Unknown): Unknown | undefined {
-  return setSources.get(value);
+const asSet = memoize((source: Unknown) => marked({ source, isSet: true }));
+const asSortedList = memoize((source: Unknown) => marked({ source, isSet: false }));
+
+export function madeSet(value: Value): MadeSet | undefined {
+  return isUnknown(value) ? madeSets.get(value) : undefined;
 }
 
 function convertUnknown(value: Unknown, type: Type): Value {
   if (type.kind === "object" && value.configured && value.form !== "deferred") return convertObject(value, type);
   if (value.form === "missing") {
-    const source = madeSetFrom(value) ?? value;
-    return type.kind === "set" && !isFailure(value) ? asSet(source) : source;
+    const source = madeSet(value)?.source;
+    if (type.kind === "set" && !isFailure(value)) return asSet(source ?? value);
+    return source ? asSortedList(source) : value;
   }
   const deferred = defer("convert", [value], ([next = null]) => convert(next, type));
   const { configured } = value;

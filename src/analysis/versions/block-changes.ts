@@ -149,7 +149,9 @@ function compareBlocks({ before, after }: SymbolicConfigs, was: Address, is: Add
   return changes.concat({
     ...(isOfData ? { kind: "unseen", reason: "its keys come from a data source whose arguments have changed" } : found),
     mayGain: found.kind !== "removed",
-    spelling: [old, now].map(({ repetition, sources }) => repetition + spellSymbolic(tuple(sources))),
+    spelling: [old, now].map(
+      ({ repetition, sources, lengths = [] }) => repetition + spellSymbolic(tuple([...sources, ...lengths])),
+    ),
   });
 }
 
@@ -184,7 +186,10 @@ function withoutQueries(keys: Keys): Keys {
       ...each,
       operands: each.source === "data" ? [] : each.operands.map((operand) => replaceUnknowns(operand, blank)),
     });
-  return { ...keys, sources: keys.sources.map((source) => replaceUnknowns(source, blank)) };
+  const [sources = [], lengths] = [keys.sources, keys.lengths].map((each) =>
+    each?.map((value) => replaceUnknowns(value, blank)),
+  );
+  return { ...keys, sources, lengths };
 }
 
 /** What an edit of an input does to the members of its collections, from the gravest on. */

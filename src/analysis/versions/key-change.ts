@@ -75,9 +75,12 @@ export function compareKeys(before: Keys, after: Keys, impliesCount = true): Key
   const switched: KeyChange = areSame(before.conditions, after.conditions)
     ? SAME_KEYS
     : { kind: "switched", reason: "the conditions that decide its instances have changed" };
-  if (gone.length + come.length === 0) return switched;
+  const [was = [], is = []] = [before.lengths, after.lengths];
+  const [left, joined] = [lacking(was, is), lacking(is, was)];
+  const reindexed = left.length > 0 && joined.length > 0 ? compareCounts(left, joined) : SAME_KEYS;
+  if (gone.length + come.length === 0) return gravest([switched, reindexed]);
   if (isSwitch) return { kind: "switched", reason: "its count is a different number or condition" };
-  return gravest([switched, (kinds[0] === "for_each" ? compareSources : compareCounts)(gone, come)]);
+  return gravest([switched, reindexed, (kinds[0] === "for_each" ? compareSources : compareCounts)(gone, come)]);
 }
 
 function compareSources(gone: readonly Value[], come: readonly Value[]): KeyChange {

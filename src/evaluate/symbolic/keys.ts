@@ -11,9 +11,20 @@ import {
   tuple,
   type Value,
 } from "../../model/index.ts";
+import { madeSet } from "../convert.ts";
 import type { UnknownRepetition } from "./instances.ts";
-import { alternativesOf, type Entry, entriesOf, isDeferred, isNothing, POSITION, rowOf } from "./possible.ts";
-import { type Symbolizer, variesByElement } from "./symbolize.ts";
+import {
+  alternativesOf,
+  type Entry,
+  entriesOf,
+  isDeferred,
+  isNothing,
+  listsIndexedBy,
+  makesSet,
+  opaque,
+  rowOf,
+} from "./possible.ts";
+import { isIndex, type Symbolizer, variesByElement } from "./symbolize.ts";
 /** What the instance keys of a block are made from, in symbolic values. */
 export interface Keys {
   readonly repetition: Expansion["repetition"];
@@ -21,6 +32,8 @@ export interface Keys {
   readonly sources: readonly Value[];
   /** The conditions that switch any of those on or off, each as it has to come out. */
   readonly conditions: readonly Value[];
+  /** Of a `for_each` whose keys hold the indices of lists, the length of each of those. */
+  readonly lengths?: readonly Value[];
   /** The input that a `for_each` takes as it is. Its keys are the same whether or not it is known to be a set. */
   readonly input?: Value;
 }
@@ -31,16 +44,20 @@ export function knownKeys({ repetition, keys = new Set() }: Expansion): Keys {
 }
 
 export function unknownKeys({ kind, value }: UnknownRepetition, symbolizer: Symbolizer): Keys {
-  const keyOf = ({ key, value: element, guards }: Entry) => {
+  const holdsIndex = ({ key }: Entry) => symbolsIn(symbolizer.of(key)).some(isIndex);
+  const keyOf = (entry: Entry) => {
+    const { key, value: element, guards } = entry;
     // A tuple that a conditional turns into a set has its elements for keys.
-    const symbolic = symbolizer.of(typeof key === "number" ? element : key);
-    return symbolsIn(symbolic).some((each) => each === position) ? symbolizer.filtered(key, guards) : symbolic;
+    if (typeof key === "number") return symbolizer.of(element);
+    return holdsIndex(entry) ? symbolizer.filtered(key, guards) : symbolizer.of(key);
   };
-  const [position, numberOf] = [symbolizer.of(POSITION), counter(symbolizer)];
+  const numberOf = counter(symbolizer);
   const entries = kind === "for_each" ? entriesOf(value) : [];
   const counts = kind === "for_each" ? [] : alternativesOf(value);
+  const indexed = new Set(entries.filter(holdsIndex).flatMap(({ key }) => listsIndexedBy(key)));
   return {
     repetition: kind,
+    lengths: Array.from(indexed, (list) => numberOf(opaque("length", list))),
     input: kind === "for_each" && isUnknown(value) && value.form === "missing" ? symbolizer.of(value) : undefined,
     sources: [...entries.map(keyOf), ...counts.flatMap((count) => (count.value === 0 ? [] : [numberOf(count.value)]))],
     conditions: [...entries, ...counts].flatMap(({ guards }) =>
@@ -68,6 +85,7 @@ function counter(symbolizer: Symbolizer): (count: Value) => Value {
 
   const partsOfList = (value: Value): readonly Value[] => {
     if (isSequence(value)) return value.items.map(symbolizer.of);
+    if (madeSet(value)) return [operation("sort", [symbolizer.of(value)])];
     return isDeferred(value) ? partsOfOperation(value) : [symbolizer.of(value)];
   };
   const partsOfOperation = memoize((list: Deferred): readonly Value[] => {
@@ -78,7 +96,16 @@ function counter(symbolizer: Symbolizer): (count: Value) => Value {
       if (count === undefined) return partsOfList(repetition);
       return isSymbol(count) && count.name === "length" ? count.operands : [count];
     }
+    if (name === "convert" && makesSet(list)) return [operation("sort", [...partsOfList(first)])];
+    if ((name === "keys" || name === "values") && isDeferred(first) && first.row)
+      return [
+        operation(
+          "sort",
+          entriesOf(first).map(({ key, guards }) => symbolizer.filtered(key, guards)),
+        ),
+      ];
     if (KEEPING.has(name)) return partsOfList(first);
+    if (name === "flatten") return partsOfNested(first);
     if (name === "concat") return [...new Set(operands.flatMap(partsOfList))];
     if (SHIFTING.has(name)) return [operation(name, [...partsOfList(first), ...others.map(numberOf)])];
     if (row) {
@@ -91,5 +118,15 @@ function counter(symbolizer: Symbolizer): (count: Value) => Value {
     const parts = alternatives.map(partsOfList);
     return only(parts) ?? [operation("", parts.map(tuple))];
   });
+  /** Lists in a list count part by part. In a loop, what counts is how many elements each turn gives. */
+  const partsOfNested = (value: Value, inLoop = false): readonly Value[] => {
+    if (isSequence(value)) return value.items.flatMap((item) => partsOfNested(item, inLoop));
+    if (!isUnknown(value) || value.form === "template") return [inLoop ? 1 : symbolizer.of(value)];
+    const { row, operands: [collection = null] = [] } = isDeferred(value) ? value : {};
+    const inner = row
+      ? entriesOf(collection).flatMap((entry) => partsOfNested(rowOf(row, entry)[2] ?? null, true))
+      : [];
+    return inner.length > 0 ? [operation("each", [...partsOfList(value), ...inner])] : partsOfList(value);
+  };
   return numberOf;
 }

@@ -2,6 +2,7 @@ import {
   ANY_ELEMENT,
   awaitsPairing,
   type Deferred,
+  isKnown,
   isMapping,
   isPrimitive,
   isSequence,
@@ -10,12 +11,13 @@ import {
   members,
   memoize,
   object,
+  partsOf,
   primitiveString,
   tuple,
   type Unknown,
   type Value,
 } from "../../model/index.ts";
-import { madeSetFrom } from "../convert.ts";
+import { madeSet } from "../convert.ts";
 import { defer } from "../defer.ts";
 import { attempt, isFailure } from "../errors.ts";
 import { elements, getAttribute, getIndex } from "../traversal.ts";
@@ -42,13 +44,29 @@ export interface Entry extends Alternative {
 const MAX_ALTERNATIVES = 16;
 const MAX_ENTRIES = 10_000;
 
-function opaque(operation: string, ...operands: Value[]): Deferred {
+export function opaque(operation: string, ...operands: Value[]): Deferred {
   const value: Deferred = defer(operation, operands, () => value);
   return value;
 }
 
 /** Any index into a list. */
 export const POSITION = opaque("index");
+
+const indexedLists = new WeakMap<Unknown, Value>();
+
+/** The index of a loop over a list. It is spelled as any other, and remembers its list. */
+function positionIn(list: Value): Value {
+  const position = opaque("index");
+  indexedLists.set(position, list);
+  return position;
+}
+
+/** The lists from whose loops' indices a value is made. */
+export function listsIndexedBy(value: Value): Value[] {
+  const parts = new Set([value]);
+  for (const part of parts) for (const inner of isKnown(part) ? [] : partsOf(part)) parts.add(inner);
+  return [...parts].flatMap((part) => (isUnknown(part) && indexedLists.get(part)) || []);
+}
 
 /** A block's instances, of which any may be absent. `repetition` is its unknown `count` or `for_each`. */
 export function uncertain(instances: Value, repetition: Value): Value {
@@ -122,7 +140,7 @@ function choices(value: Deferred): readonly Alternative[] | undefined {
   }
 }
 
-function makesSet(conversion: Deferred): boolean {
+export function makesSet(conversion: Deferred): boolean {
   const converted = conversion.resume([tuple([])]);
   return isSequence(converted) && converted.kind === "set";
 }
@@ -171,7 +189,7 @@ function lookUp(table: Mapping, step: Value): Alternative[] {
 function isIterator(step: Value): boolean {
   if (!isUnknown(step) || step.form === "template") return false;
   if (step.form !== "deferred") return step.path?.at(-1) === ANY_ELEMENT;
-  return step === POSITION || step.operation === "key" || step.operands[1] === ANY_ELEMENT;
+  return step === POSITION || indexedLists.has(step) || step.operation === "key" || step.operands[1] === ANY_ELEMENT;
 }
 
 /** Any one of several values. */
@@ -191,8 +209,8 @@ export function entriesOf(value: Value): readonly Entry[] {
 
 /** One for each collection, so that a loop over it finds the instance that another loop over it has keyed. */
 const anyEntry: (collection: Unknown) => Entry = memoize((collection: Unknown): Entry => {
-  const source = madeSetFrom(collection);
-  if (source) return { ...anyEntry(source), key: anyEntry(source).value };
+  const made = madeSet(collection);
+  if (made) return { ...anyEntry(made.source), key: made.isSet ? anyEntry(made.source).value : POSITION };
   const value = isDeferred(collection)
     ? opaque("step", collection, ANY_ELEMENT)
     : getAttribute(collection, ANY_ELEMENT);
@@ -214,10 +232,12 @@ function gather(value: Deferred): readonly Entry[] | undefined {
   const [first = null] = operands;
   const items = () => within(entriesOf(first), alternativesOf);
   switch (operation) {
-    case "for":
-      return row
-        ? entriesOf(first).flatMap((entry) => under(entry.guards, rowEntries(rowOf(row, entry))))
-        : rowEntries(operands);
+    case "for": {
+      if (!row) return rowEntries(operands);
+      const position = positionIn(first);
+      const indexed = entriesOf(first).map((entry) => (entry.key === POSITION ? { ...entry, key: position } : entry));
+      return indexed.flatMap((entry) => under(entry.guards, rowEntries(rowOf(row, entry))));
+    }
     case "object":
       return operands.flatMap((key, at) => (at % 2 === 0 ? { key, value: operands[at + 1] ?? null, guards: [] } : []));
     case "merge":

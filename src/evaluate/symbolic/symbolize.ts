@@ -192,8 +192,11 @@ function pieceOf(value: Value): Piece {
 /** Whether a symbolic value reads the element, the key or the index of a loop, or an instance, which may be one of many. */
 export function variesByElement(value: Value): boolean {
   const isIterator = ({ source, name, operands, path }: SymbolValue) =>
-    path.includes(ANY_ELEMENT) ||
-    (source === "operation" &&
-      (name === "key" || (name === "index" && operands.length === 0) || operands[1] === ANY_ELEMENT));
-  return symbolsIn(value).some(isIterator) || awaitsPairing(value);
+    path.includes(ANY_ELEMENT) || (source === "operation" && (name === "key" || operands[1] === ANY_ELEMENT));
+  return symbolsIn(value).some((each) => isIndex(each) || isIterator(each)) || awaitsPairing(value);
+}
+
+/** Whether a symbol is the index of a loop or of an instance. */
+export function isIndex({ source, name, operands }: SymbolValue): boolean {
+  return source === "operation" && name === "index" && operands.length === 0;
 }

@@ -172,6 +172,10 @@ const each = (name, keys = "var.names", ...lines) => bucket(name, "acme-${each.k
 const registry = (name, ...lines) => `module "${name}" {\nsource = "acme/vpc/aws"\n${lines.join("\n")}\n}\n`;
 const local = (name, source, ...lines) => `module "${name}" {\nsource = "./${source}"\n${lines.join("\n")}\n}\n`;
 const counted = (name, count) => bucket(name, "acme-${count.index}", `count = ${count}`);
+const measured = (list) => REQUIRED + counted("a", `length(${list})`);
+const indexed = (list) => REQUIRED + each("a", `{ for at, item in ${list} : at => item }`);
+const grid = (outer, inner, size = 1) =>
+  `flatten([for a in ${outer} : [for b in ${inner} : { name = "\${a}\${b}", size = ${size} }]])`;
 const toggled = (name, value) =>
   `variable "on" { default = ${value} }\n${bucket(name, "acme-logs", "count = var.on ? 1 : 0")}`;
 const user = (name, text, path) => block(`aws_iam_user.${name}`, `name = "${text}"`, `path = "${path}"`);
@@ -217,6 +221,9 @@ test.each([
   ["an unknown list is keyed by its elements in a loop", REQUIRED + each("a", "toset(var.names)"), REQUIRED + each("a", "{ for name in var.names : name => 1 }")],
   ["an unknown set is extended", SET + each("a"), SET + each("a", 'setunion(var.names, ["x"])')],
   ["an input of any type is made a set", REQUIRED + each("a"), REQUIRED + each("a", "toset(var.names)")],
+  ["a list whose indices are the keys grows at its end", indexed('concat(var.names, ["x"])'), indexed('concat(var.names, ["x", "y"])')],
+  ["the elements of a list whose indices are the keys are edited", indexed(grid("var.names", "var.on")), indexed(grid("var.names", "var.on", 2))],
+  ["the elements of a flattened list that is counted are edited", measured(grid("var.names", "var.on")), measured(grid("var.names", "var.on", 2))],
   ["unknown keys come through 5,000 locals", CHAIN, CHAIN + bucket("b")],
   ["a key is added behind an unknown switch", REQUIRED + each("a", 'var.on ? toset(["y"]) : []'), REQUIRED + each("a", 'var.on ? toset(["x", "y"]) : []')],
   ["a setting is edited in a table that unknown keys come from", staged("small"), staged("large")],
@@ -240,6 +247,11 @@ describe("findings against a base", () => {
     ["count becomes an unknown for_each", REQUIRED + counted("a", 2), REQUIRED + each("a")],
     ["an unknown count becomes for_each", REQUIRED + counted("a", "length(var.names)"), REQUIRED + each("a")],
     ["the indices of an unknown list give way to its elements", REQUIRED + each("a", "{ for at, name in var.names : at => name }"), REQUIRED + each("a", "toset(var.names)")],
+    ["a list whose indices are the keys grows at its start", indexed('concat(var.names, ["x"])'), indexed('concat(["y"], var.names, ["x"])')],
+    ["the loops of a list whose indices are the keys change places", indexed(grid("var.names", "var.on")), indexed(grid("var.on", "var.names"))],
+    ["the loops of a counted list change places", measured(grid("var.names", "var.on")), measured(grid("var.on", "var.names"))],
+    ["a counted list goes through a set", measured("var.names"), measured("tolist(toset(var.names))")],
+    ["a counted list goes through a map", measured("var.names"), measured("keys({ for name in var.names : name => 1 })")],
     ["unknown keys become known ones", REQUIRED + each("a"), REQUIRED + each("a", "{ x = 1 }")],
     ["a resource may have gone into a new unknown block", REQUIRED + bucket("a"), REQUIRED + each("b")],
     ["a resource may have gone into a new registry module", bucket("a"), registry("vpc")],
