@@ -124,7 +124,8 @@ export function rootsGoneSince(base: Base, now: Repository): string[] {
     if (now.holdsCode(dir) && !before.holdsCode(dir))
       emptied.delete(formerRoot(before, now, dir, base.renames()) ?? "");
   const deployed = before.deployments().map(workingDirOf);
-  return [...new Set([...deployed, ...before.uncalled()])].filter((dir) => emptied.has(dir));
+  const possible = before.uncalled().filter((dir) => before.mayBeRoot(dir));
+  return [...new Set([...deployed, ...possible])].filter((dir) => emptied.has(dir));
 }
 
 /** The commit before the last change to any configuration, which may be the one that is being made. */

@@ -110,6 +110,11 @@ export class Repository {
       .map(({ dir }) => dir);
   }
 
+  /** False for an example, or for a folder among modules. */
+  mayBeRoot(dir: string): boolean {
+    return this.#isRoot(this.#folders.at(dir)) !== false;
+  }
+
   /** The files that did not parse, of those read so far. What they would have revealed is missed. */
   invalidFiles(under = this.top): string[] {
     const folder = realPathIn(this.files, under);

@@ -103,7 +103,9 @@ test("a block that a shared module lacks is one finding", async () => {
 
 test("a deleted root passes with a warning, and a deleted module with none", async () => {
   const dir = monorepo();
-  for (const gone of ["users", "modules/store"]) rmSync(join(dir, gone), { recursive: true });
+  commit(dir, { "modules/unused/main.tf": bucket("a"), "examples/basic/main.tf": call("../../modules/app") });
+  for (const gone of ["users", "modules/store", "modules/unused", "examples"])
+    rmSync(join(dir, gone), { recursive: true });
   writeFiles(dir, { "modules/app/main.tf": "" });
   expect(await changed(dir)).toMatchObject({ passed: true, warnings: [{ place: { file: "users" } }] });
 });
