@@ -12,6 +12,7 @@ import {
 import { addressAt, History, instancePath, statementsOf } from "../../moves/index.ts";
 import { type BaseConfig, type Project, withoutDefaults } from "../../project/index.ts";
 import type { CheckContext } from "./context.ts";
+import { destructionFindings } from "./destruction.ts";
 import { suspicionOf } from "./suspects.ts";
 import { unevaluatedFindings } from "./unevaluated.ts";
 
@@ -41,7 +42,9 @@ export async function switchedOffFindings(context: CheckContext, analyses: reado
     ),
     vanished: vanished.filter(({ address }) => isOpen(address)),
   };
-  return unevaluatedFindings({ ...context, analysis, mended }, [], suspicion).findings.map((finding) => ({
+  const supposed = { ...context, analysis, mended };
+  const { findings, deleted } = unevaluatedFindings(supposed, [], suspicion);
+  return [...findings, ...destructionFindings(supposed, deleted, false)].map((finding) => ({
     ...finding,
     message: `${finding.message} A default turns it off, but may not be what you apply with.`,
   }));

@@ -58,6 +58,26 @@ test.each([
   expect(await between(before, after, { failOn: "destroy" })).toMatchObject({ passed: true, deleted: [] });
 });
 
+describe("behind a default that turns it off, a block with prevent_destroy", () => {
+  const guarded = (name) => queue(name, "jobs", SWITCH, "lifecycle { prevent_destroy = true }");
+
+  test.each([
+    ["is not deleted unnoticed", guarded("a"), "", ["protected-destroy"]],
+    ["is not deleted with its call", inside(guarded("a")), "", ["protected-destroy"]],
+    ["is not deleted from its module", inside(guarded("a")), inside(""), ["protected-destroy"]],
+    ["needs only its move when it is renamed", guarded("a"), guarded("b"), ["missing-move"]],
+    ["can be moved", guarded("a"), guarded("b") + moved("aws_sqs_queue.a", "aws_sqs_queue.b"), []],
+    ["can be removed", guarded("a"), "removed { from = aws_sqs_queue.a }", []],
+  ])("%s", async (_, before, after, rules) => {
+    expect((await between(before, after)).rules).toEqual(rules);
+  });
+
+  test("is let go by an answer", async () => {
+    const answers = [{ kind: "destroy", from: "aws_sqs_queue.a" }];
+    expect((await between(guarded("a"), "", { answers })).rules).toEqual([]);
+  });
+});
+
 test("an answer lets go of what a default turns off", async () => {
   const answers = [{ kind: "destroy", from: "aws_sqs_queue.a" }];
   expect((await between(switched, registry, { answers })).rules).toEqual([]);
