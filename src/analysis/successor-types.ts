@@ -141,6 +141,12 @@ function sharesSchema({ attributes }: StoredObject, args: Mapping): boolean {
   return shared.length > 0 && 2 * shared.length >= args.entries.size;
 }
 
+/** Whether the instance has several arguments, and the object has each. They may be lists or references, as subnets are. */
+function keepsArguments({ attributes }: StoredObject, args: Mapping): boolean {
+  const names = [...args.entries.keys()].filter((name) => !isTag([name]));
+  return names.length > 1 && names.every((name) => attributes.entries.has(name));
+}
+
 /** The less alike two types are called, the more their values have to show. */
 function isPlausible(object: StoredObject, likeness: Likeness, isGone: boolean): boolean {
   const { instance, args, named, agreeing, differing, foreign } = likeness;
@@ -150,7 +156,8 @@ function isPlausible(object: StoredObject, likeness: Likeness, isGone: boolean):
   const isEqual = agreeing > 1 && differing + foreign === 0;
   const replaces = isGone || (from.name === to.name && agreeing > 1);
   if (isSimilarType(to.type, from.type)) return replaces ? named || isEqual : named && isEqual;
-  return replaces && sharesSchema(object, args) && (isEqual || (named && (agreeing > 1 || !object.declared)));
+  const isBacked = agreeing > 1 || !object.declared || keepsArguments(object, args);
+  return replaces && sharesSchema(object, args) && (isEqual || (named && isBacked));
 }
 
 function rank(object: StoredObject, { instance, named, agreeing, differing, foreign }: Likeness): number {

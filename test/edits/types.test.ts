@@ -282,6 +282,17 @@ describe("the blocks for a change of type", () => {
   });
 });
 
+test.each([
+  ["its name and its arguments", 'subnets = ["a", "b"]', ["open-question"]],
+  ["only its name and tags", 'tags = { team = "shop" }', []],
+  ["its name, but takes another argument", 'routes = ["a"]', []],
+])("with no state, a block of an unlike type that keeps %s", async (_, line, found) => {
+  const old = block("x_alb.a", 'name = "acme-web"', 'subnets = ["a", "b"]', 'tags = { team = "shop" }');
+  const dir = repositoryWith({ "main.tf": old });
+  writeFiles(dir, { "main.tf": block("x_lb.a", 'name = "acme-web"', line) });
+  expect(await rules(dir, { base: "HEAD" })).toEqual(found);
+});
+
 describe("imports for several deployments", () => {
   const main = `variable "env" {}\n${block("x_map_v1.a", 'name = "${var.env}-settings"')}`;
   const deployed = (ids, more = {}) =>
