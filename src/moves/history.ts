@@ -1,4 +1,5 @@
-import { type Path, pathId } from "./path.ts";
+import type { Address } from "../model/index.ts";
+import { addressAt, instancePath, type Path, pathId } from "./path.ts";
 import type { PathTree } from "./path-tree.ts";
 import { destination, indexBy, type Statement } from "./statement.ts";
 
@@ -16,6 +17,10 @@ export class History {
   end(path: Path): Path {
     return follow(path, (current) => this.#byFrom.along(current).at(-1));
   }
+
+  /** The same for an address: that of a whole block or call, or that of one instance. */
+  readonly follow = (address: Address, whole: boolean): Address =>
+    addressAt(this.end(instancePath(address).slice(0, whole ? -1 : undefined)));
 
   /** The start of the chain that ends at a path. Two blocks may not share a `to`, so a newcomer enters there. */
   start(path: Path): Path {

@@ -122,7 +122,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     stateless: !state,
     dataSources: plan?.dataSources ?? state?.dataSources,
     complete(evaluation) {
-      const owned = unit ? withOwnership(evaluation, unit) : evaluation;
+      const owned = withOwnership(evaluation, unit);
       if (!state && baseConfig) return comparableTo(baseConfig, now, owned);
       return plan ? withPlan(owned, plan, loaded.configured) : owned;
     },
@@ -150,8 +150,7 @@ export function withoutDefaults(project: Project, base: BaseConfig, withheld: re
   const evaluator = base.evaluator.withholding(withheld);
   const baseConfig = { ...base, evaluator, evaluation: evaluator.evaluate({ lookup: (reference) => reference }) };
   const now = { ...project, withheld };
-  const complete = (evaluation: Evaluation) =>
-    comparableTo(baseConfig, now, now.unit ? withOwnership(evaluation, now.unit) : evaluation);
+  const complete = (evaluation: Evaluation) => comparableTo(baseConfig, now, withOwnership(evaluation, now.unit));
   return { ...now, baseConfig, state: stateAt(baseConfig, now), complete };
 }
 

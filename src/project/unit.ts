@@ -13,7 +13,8 @@ export function originalFile(
 }
 
 /** A module that came with a downloaded source is not the user's own, although it is called by a local path. */
-export function withOwnership(evaluation: Evaluation, unit: StaticUnit): Evaluation {
+export function withOwnership(evaluation: Evaluation, unit: StaticUnit | undefined): Evaluation {
+  if (!unit) return evaluation;
   const modules = evaluation.expanded.modules.map((module) => ({
     ...module,
     own: module.own && (module.dir === "." || unit.homeOf(module.dir) !== undefined),

@@ -184,12 +184,10 @@ function withoutQueries(keys: Keys): Keys {
   const blanked = (each: SymbolValue): SymbolValue =>
     symbol({
       ...each,
-      operands: each.source === "data" ? [] : each.operands.map((operand) => replaceUnknowns(operand, blank)),
+      operands: each.source === "data" ? [] : each.operands.map(withoutQuery),
     });
-  const [sources = [], lengths] = [keys.sources, keys.lengths].map((each) =>
-    each?.map((value) => replaceUnknowns(value, blank)),
-  );
-  return { ...keys, sources, lengths };
+  const withoutQuery = (value: Value) => replaceUnknowns(value, blank);
+  return { ...keys, sources: keys.sources.map(withoutQuery), lengths: keys.lengths?.map(withoutQuery) };
 }
 
 /** What an edit of an input does to the members of its collections, from the gravest on. */

@@ -9,6 +9,7 @@ import {
   lastKey,
   leavesOf,
   MAX_CANDIDATES,
+  memoize,
   type ReportedQuestion,
   type ResourceAddress,
   repeatAlike,
@@ -74,7 +75,7 @@ function asAnswer(from: Address, to: Address): Address {
 }
 
 /** The blocks that are gone without a trace, each with the calls of modules that are not installed which may hold it. */
-export function remoteHomesOf(comparison: VersionComparison) {
+export const remoteHomesOf = memoize((comparison: VersionComparison) => {
   const { priorInstances, pairs, questions, confirmed, expanded } = comparison;
   const settled = new Set([...[...pairs, ...questions].map(({ object }) => object), ...confirmed]);
   const homesOf = remoteHomes(comparison);
@@ -83,7 +84,7 @@ export function remoteHomesOf(comparison: VersionComparison) {
     const [best] = homes;
     return best ? { object, homes, call: { module: best.module } } : [];
   });
-}
+});
 
 function* remoteQuestions(comparison: VersionComparison): Generator<[StoredObject, ReportedQuestion]> {
   const { before } = comparison;

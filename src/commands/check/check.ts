@@ -58,9 +58,10 @@ async function reportOf(scope: RunScope, request: CheckRequest, folder: string):
 
   const refusals = groups.flatMap(({ analyses: [first], refused }) => refused.map((block) => refusalOf(block, first)));
   const all = [...refusals, ...judgements.flatMap((each) => each.findings), ...unreadDeployments(scope)];
+  const byFolder = groupBy(analyses, ({ project }) => project.location.dir);
   for (const context of contexts) {
     const { dir } = context.analysis.project.location;
-    all.push(...((await scope.guarded(dir, () => switchedOffFindings(context, analyses))) ?? []));
+    all.push(...((await scope.guarded(dir, () => switchedOffFindings(context, byFolder.get(dir) ?? []))) ?? []));
   }
   const fails = ({ rule }: Finding) => rule !== "unchecked" || failOn.includes("unchecked");
   // What does not fail needs no waiver.

@@ -126,8 +126,7 @@ function sinceBase(analysis: Analysis, baseConfig: BaseConfig, mended: ExpandedC
   const { evaluation } = pairing;
   const statements = statementsOf(mended);
   const history = new History(statements);
-  const follow = (address: Address, whole: boolean) =>
-    addressAt(history.end(instancePath(address).slice(0, whole ? -1 : undefined)));
+  const { follow } = history;
   const { keys: changes, turnover } = new ConfigComparison(baseConfig.evaluator, evaluator).changes(follow);
   const existed = new Set(
     [...baseConfig.evaluation.expanded.expansions.values()].flatMap(({ address, keys }) =>

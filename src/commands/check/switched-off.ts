@@ -9,7 +9,7 @@ import {
   memoize,
   stepsOf,
 } from "../../model/index.ts";
-import { addressAt, History, instancePath, statementsOf } from "../../moves/index.ts";
+import { History, statementsOf } from "../../moves/index.ts";
 import { type BaseConfig, type Project, withoutDefaults } from "../../project/index.ts";
 import type { CheckContext } from "./context.ts";
 import { destructionFindings } from "./destruction.ts";
@@ -19,10 +19,10 @@ import { unevaluatedFindings } from "./unevaluated.ts";
 // A block that only a default turns off may be on where the change is applied. It is judged as it would be if the
 // variable had no default.
 
-/** `analyses` are those of the whole run. */
-export async function switchedOffFindings(context: CheckContext, analyses: readonly Analysis[]): Promise<Finding[]> {
+/** `deployments` are all those of its folder. */
+export async function switchedOffFindings(context: CheckContext, deployments: readonly Analysis[]): Promise<Finding[]> {
   const { project } = context.analysis;
-  const blocks = switchedOff(context.analysis, analyses);
+  const blocks = switchedOff(context.analysis, deployments);
   if (!project.baseConfig || blocks.length === 0) return [];
   const names = [...new Set(blocks.flatMap(({ variables }) => variables))];
   const analysis = await analyse({ ...context.analysis, project: withoutDefaults(project, project.baseConfig, names) });
@@ -30,7 +30,7 @@ export async function switchedOffFindings(context: CheckContext, analyses: reado
   const { suspects, vanished } = suspicionOf(analysis, mended);
 
   const history = new History(statementsOf(mended));
-  const ends = blocks.map(({ address }) => addressAt(history.end(instancePath(address).slice(0, -1))));
+  const ends = blocks.map(({ address }) => history.follow(address, true));
   const wasOff = within([...blocks.map(({ address }) => address), ...ends]);
   const isAsked = within(
     context.questions.flatMap(({ from, candidates }) => [from, ...candidates.map(({ to }) => to)].map(addressOf)),
@@ -51,14 +51,13 @@ export async function switchedOffFindings(context: CheckContext, analyses: reado
 }
 
 /** The blocks of the base that only defaults turn off and that the change touches, each with those variables. */
-function switchedOff({ project, evaluator, unseen }: Analysis, analyses: readonly Analysis[]) {
-  const { baseConfig, stateless, location } = project;
+function switchedOff({ project, evaluator, unseen }: Analysis, deployments: readonly Analysis[]) {
+  const { baseConfig, stateless } = project;
   if (!baseConfig || !stateless || !unseen) return [];
   const { root } = baseConfig.evaluator;
   const off = [...baseConfig.evaluation.expanded.expansions.values()].flatMap(({ address, keys }) =>
     keys?.size === 0 && address.resource?.mode !== "data" ? address : [],
   );
-  const others = analyses.flatMap((other) => (other.project.location.dir === location.dir ? other.project : []));
   return distinctBy(off, configAddress).flatMap((address) => {
     const { module, resource } = address;
     const variables = guessesBehindKeys(project, root, resource ? { module, resource } : contentsOf(module)).flatMap(
@@ -66,7 +65,7 @@ function switchedOff({ project, evaluator, unseen }: Analysis, analyses: readonl
     );
     if (variables.length === 0 || !mayRekey(root, evaluator.root, address)) return [];
     // A deployment that has it switched on has more to go by.
-    return others.some((other) => isOnIn(other, address)) ? [] : { address, variables };
+    return deployments.some((other) => isOnIn(other.project, address)) ? [] : { address, variables };
   });
 }
 

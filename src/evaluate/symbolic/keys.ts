@@ -44,17 +44,17 @@ export function knownKeys({ repetition, keys = new Set() }: Expansion): Keys {
 }
 
 export function unknownKeys({ kind, value }: UnknownRepetition, symbolizer: Symbolizer): Keys {
-  const holdsIndex = ({ key }: Entry) => symbolsIn(symbolizer.of(key)).some(isIndex);
+  const entries = kind === "for_each" ? entriesOf(value) : [];
+  const withIndex = new Set(entries.filter(({ key }) => symbolsIn(symbolizer.of(key)).some(isIndex)));
   const keyOf = (entry: Entry) => {
     const { key, value: element, guards } = entry;
     // A tuple that a conditional turns into a set has its elements for keys.
     if (typeof key === "number") return symbolizer.of(element);
-    return holdsIndex(entry) ? symbolizer.filtered(key, guards) : symbolizer.of(key);
+    return withIndex.has(entry) ? symbolizer.filtered(key, guards) : symbolizer.of(key);
   };
   const numberOf = counter(symbolizer);
-  const entries = kind === "for_each" ? entriesOf(value) : [];
   const counts = kind === "for_each" ? [] : alternativesOf(value);
-  const indexed = new Set(entries.filter(holdsIndex).flatMap(({ key }) => listsIndexedBy(key)));
+  const indexed = new Set([...withIndex].flatMap(({ key }) => listsIndexedBy(key)));
   return {
     repetition: kind,
     lengths: Array.from(indexed, (list) => numberOf(opaque("length", list))),
