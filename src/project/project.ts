@@ -147,8 +147,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
 
 /** The same comparison with a base, as if these variables had no default on either side. */
 export function withoutDefaults(project: Project, base: BaseConfig, withheld: readonly string[]): Project {
-  const evaluator = base.evaluator.withholding(withheld);
-  const baseConfig = { ...base, evaluator, evaluation: evaluator.evaluate({ lookup: (reference) => reference }) };
+  const baseConfig = base.withholding(withheld);
   const now = { ...project, withheld };
   const complete = (evaluation: Evaluation) => comparableTo(baseConfig, now, withOwnership(evaluation, now.unit));
   return { ...now, baseConfig, state: stateAt(baseConfig, now), complete };

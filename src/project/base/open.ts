@@ -22,6 +22,8 @@ export interface BaseConfig {
   readonly files: FileTree;
   readonly evaluator: Evaluator;
   readonly evaluation: Evaluation;
+  /** The same, as if these variables had no default. */
+  readonly withholding: (variables: readonly string[]) => BaseConfig;
 }
 
 /** Evaluates the root module at the base, with those of the variable files that it has. `undefined` if it is new. */
@@ -54,10 +56,14 @@ export async function evaluateBase(
       return files.read(file) || !now.read(option.file) ? [{ ...option, file }] : [];
     });
     const assignments = unit?.assignments(declared, given) ?? readAssignments(files, declared, environment, given);
-    const evaluator = Evaluator.create({ ...loaded, assignments, workspace });
     const isGone = (name: string) => !assignments.has(name) && !current.module.variables.has(name);
-    const evaluation = evaluateDoubting(evaluator, isGone);
-    return { files, evaluator, evaluation };
+    const evaluated = (evaluator: Evaluator): BaseConfig => ({
+      files,
+      evaluator,
+      evaluation: evaluateDoubting(evaluator, isGone),
+      withholding: (withheld) => evaluated(evaluator.withholding(withheld)),
+    });
+    return evaluated(Evaluator.create({ ...loaded, assignments, workspace }));
   });
 }
 
